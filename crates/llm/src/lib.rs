@@ -1,0 +1,1 @@
+//! One streaming interface to language model providers.

@@ -1,0 +1,1 @@
+//! Places, trip requests and travel facts.
