@@ -1,0 +1,124 @@
+//! Gemini and the smaller hosted providers, on genai.
+
+use std::sync::mpsc;
+
+use async_stream::try_stream;
+use futures::StreamExt;
+use genai::{
+    Client, ModelIden, ServiceTarget,
+    adapter::AdapterKind,
+    chat::{ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, JsonSpec, RawFrameRef, StreamEnd},
+    resolver::{AuthData, Endpoint},
+};
+use tracing::{Dispatch, instrument::WithSubscriber};
+
+use super::{SCHEMA_NAME, Setup, text_in};
+use crate::{
+    ErrorKind, Message, Prompt, SetupError,
+    backend::{Backend, Event, Events, Finish},
+    fault::Fault,
+};
+
+struct Genai {
+    client: Client,
+    /// Given in full, so that genai looks nothing up in the process environment.
+    target: ServiceTarget,
+    options: ChatOptions,
+}
+
+pub(super) fn connect(setup: Setup, kind: AdapterKind) -> Result<Box<dyn Backend>, SetupError> {
+    let Setup { spec, options, access, http } = setup;
+    let (base, name) = match kind {
+        AdapterKind::Gemini => (
+            format!("{}/v1beta/", access.base().trim_end_matches("/v1beta")),
+            spec.name().trim_start_matches("models/"),
+        ),
+        _ => (format!("{}/", access.base()), spec.name()),
+    };
+    let target = ServiceTarget {
+        endpoint: Endpoint::from_owned(base),
+        auth: AuthData::from_single(access.key.clone().unwrap_or_default()),
+        model: ModelIden::new(kind, name),
+    };
+    let mut chat_options =
+        ChatOptions::default().with_max_tokens(options.max_tokens).with_capture_usage(true);
+    chat_options.temperature = options.temperature;
+    let client =
+        Client::builder().with_reqwest(http).build().map_err(|error| SetupError::new(error.to_string()))?;
+    Ok(Box::new(Genai { client, target, options: chat_options }))
+}
+
+impl Backend for Genai {
+    fn call<'a>(&'a self, prompt: &'a Prompt) -> Events<'a> {
+        let (dropped, recovered) = mpsc::channel();
+        let mut options = self.options.clone().with_raw_frame_fn(move |_, frame| {
+            // Sending fails only once the call has been dropped.
+            dropped_refusal(frame).map(|event| dropped.send(event));
+        });
+        if let Some(schema) = &prompt.schema {
+            options = options.with_response_format(JsonSpec::new(SCHEMA_NAME, schema.clone()));
+        }
+        Box::pin(try_stream! {
+            let opening = self.client.exec_chat_stream(self.target.clone(), request(prompt), Some(&options));
+            let mut stream = opening.await.map_err(fault)?.stream;
+            // genai logs error bodies as they come, and with them any key that a server echoes.
+            while let Some(event) = stream.next().with_subscriber(Dispatch::none()).await {
+                for refusal in recovered.try_iter().collect::<Vec<_>>() {
+                    yield refusal;
+                }
+                match event.map_err(fault)? {
+                    ChatStreamEvent::Chunk(chunk) => yield Event::Text(chunk.content),
+                    ChatStreamEvent::ToolCallChunk(_) => yield Event::ToolCall,
+                    ChatStreamEvent::End(end) => {
+                        for event in ending(end) {
+                            yield event;
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        })
+    }
+}
+
+fn request(prompt: &Prompt) -> ChatRequest {
+    let history = prompt.history.iter().map(|message| match message {
+        Message::User(text) => ChatMessage::user(text),
+        Message::Assistant(text) => ChatMessage::assistant(text),
+    });
+    let mut request = ChatRequest::new(history.chain([ChatMessage::user(&prompt.user)]).collect());
+    request.system = prompt.system.clone();
+    request
+}
+
+/// genai passes on neither Gemini's blocked prompt nor a refusal in the OpenAI protocol.
+fn dropped_refusal(frame: RawFrameRef<'_>) -> Option<Event> {
+    let frame = frame.json()?;
+    match text_in(&frame["promptFeedback"]["blockReason"]) {
+        Some(reason) => Some(Event::Finish(Finish::Refused(format!("prompt blocked: {reason}")))),
+        None => text_in(&frame["choices"][0]["delta"]["refusal"]).map(Event::Refusal),
+    }
+}
+
+fn ending(end: StreamEnd) -> impl Iterator<Item = Event> {
+    let count = |tokens: Option<i32>| tokens?.try_into().ok();
+    let usage =
+        end.captured_usage.and_then(|u| Event::usage(count(u.prompt_tokens), count(u.completion_tokens)));
+    let finish = end.captured_stop_reason.map(|reason| Event::Finish(Finish::from_reason(reason.raw())));
+    usage.into_iter().chain(finish)
+}
+
+fn fault(error: genai::Error) -> Fault {
+    match error {
+        genai::Error::WebStream { error, .. } => match error.downcast::<genai::Error>() {
+            Ok(inner) => fault(*inner),
+            Err(other) => Fault::from_transport(&*other),
+        },
+        genai::Error::HttpError { status, headers, body, .. } => {
+            Fault::from_response(status, &headers, &body)
+        }
+        genai::Error::ChatResponse { body, .. } => Fault::from_event(&body),
+        genai::Error::StreamParse { serde_error, .. } => Fault::from_transport(&serde_error),
+        other => Fault::new(ErrorKind::Rejected, other),
+    }
+}

@@ -1,0 +1,84 @@
+//! Finds and reads `~/.oci/config`.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use configparser::ini::Ini;
+
+use crate::{Environment, Options, SetupError, environment::non_empty};
+
+const DEFAULT_PROFILE: &str = "DEFAULT";
+
+pub(super) struct Profile {
+    ini: Ini,
+    name: String,
+    file: PathBuf,
+    home: Option<PathBuf>,
+}
+
+impl Profile {
+    pub(super) fn load(options: &Options, environment: &Environment) -> Result<Self, SetupError> {
+        let either = |first, second| environment.get(first).or(environment.get(second));
+        let home = either("HOME", "USERPROFILE").map(PathBuf::from);
+        let file = either("OCI_CONFIG_FILE", "OCI_CLI_CONFIG_FILE").unwrap_or("~/.oci/config");
+        let file = expand_home(file, home.as_deref());
+        let name = non_empty(&options.oci_profile).or(either("OCI_CONFIG_PROFILE", "OCI_CLI_PROFILE"));
+        let name = name.unwrap_or(DEFAULT_PROFILE).to_owned();
+
+        let unreadable = |why: String| {
+            let file = file.display();
+            SetupError::new(format!(
+                "cannot read the OCI config file {file} ({why}); fix it or set OCI_CONFIG_FILE"
+            ))
+        };
+        let mut ini = Ini::new();
+        // As in Oracle's own tools, `#` and `;` may be part of a value.
+        ini.set_inline_comment_symbols(Some(&[]));
+        ini.read(read_text(&file).map_err(|error| unreadable(error.to_string()))?).map_err(unreadable)?;
+        if !ini.sections().contains(&name.to_lowercase()) {
+            return Err(SetupError::new(format!(
+                "{} has no profile [{name}]; add it, or name another in OCI_CLI_PROFILE or llm.oci_profile",
+                file.display()
+            )));
+        }
+        Ok(Self { ini, name, file, home })
+    }
+
+    pub(super) fn require(&self, key: &str) -> Result<String, SetupError> {
+        let Self { ini, name, file, .. } = self;
+        (ini.get(name, key).or_else(|| ini.get(DEFAULT_PROFILE, key)))
+            .filter(|value| !value.is_empty())
+            .ok_or_else(|| SetupError::new(format!("[{name}] in {} has no {key}; add it", file.display())))
+    }
+
+    /// The key's path and text. In a container `key_file` is often still the host's path, while the
+    /// key is mounted beside the config file.
+    pub(super) fn read_key(&self) -> Result<(PathBuf, String), SetupError> {
+        let written = self.require("key_file")?;
+        let folder = self.file.parent().unwrap_or(Path::new(""));
+        let named = folder.join(expand_home(&written, self.home.as_deref()));
+        let beside = folder.join(written.rsplit(['/', '\\']).next().unwrap_or_default());
+        let path = if !named.is_file() && beside.is_file() { beside } else { named };
+        match read_text(&path) {
+            Ok(text) => Ok((path, text)),
+            Err(error) => Err(SetupError::new(format!(
+                "cannot read the OCI key {} ({error}); fix key_file in {}",
+                path.display(),
+                self.file.display()
+            ))),
+        }
+    }
+}
+
+fn expand_home(path: &str, home: Option<&Path>) -> PathBuf {
+    match (path.strip_prefix("~/").or(path.strip_prefix("~\\")), home) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => path.into(),
+    }
+}
+
+fn read_text(path: &Path) -> io::Result<String> {
+    Ok(fs::read_to_string(path)?.trim_start_matches('\u{feff}').to_owned())
+}

@@ -1,0 +1,68 @@
+use std::{
+    fmt,
+    pin::Pin,
+    task::{Context, Poll, ready},
+};
+
+use futures::{Stream, StreamExt, stream::BoxStream};
+
+use crate::Error;
+
+/// A model's text as it arrives. It is whole only if the stream ends without an error.
+///
+/// Nothing is sent until it is polled, and dropping it closes the connection.
+#[must_use = "nothing is sent until the answer is read"]
+pub struct Answer {
+    pieces: BoxStream<'static, Result<Piece, Error>>,
+    usage: Option<Usage>,
+}
+
+/// A whole answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Completion {
+    pub text: String,
+    pub usage: Option<Usage>,
+}
+
+/// Tokens as the provider counted them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Usage {
+    pub input_tokens: u64,
+    pub output_tokens: u64,
+}
+
+pub(crate) enum Piece {
+    Text(String),
+    Usage(Usage),
+}
+
+impl Answer {
+    pub(crate) fn new(pieces: impl Stream<Item = Result<Piece, Error>> + Send + 'static) -> Self {
+        Self { pieces: pieces.boxed(), usage: None }
+    }
+
+    /// Known once the stream has ended, also in an error, if the provider reported it.
+    pub fn usage(&self) -> Option<Usage> {
+        self.usage
+    }
+}
+
+impl Stream for Answer {
+    type Item = Result<String, Error>;
+
+    fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        loop {
+            match ready!(self.pieces.poll_next_unpin(cx)?) {
+                Some(Piece::Usage(usage)) => self.usage = Some(usage),
+                Some(Piece::Text(text)) => return Poll::Ready(Some(Ok(text))),
+                None => return Poll::Ready(None),
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Answer").field("usage", &self.usage).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,54 @@
+//! The contract between the adapters and everything above them.
+
+use futures::stream::BoxStream;
+
+use crate::{Prompt, Usage, fault::Fault};
+
+pub(crate) trait Backend: Send + Sync {
+    /// Sends one request and reports what comes back, without retrying or judging it.
+    /// Dropping the stream closes the connection.
+    fn call<'a>(&'a self, prompt: &'a Prompt) -> Events<'a>;
+}
+
+pub(crate) type Events<'a> = BoxStream<'a, Result<Event, Fault>>;
+
+pub(crate) enum Event {
+    Text(String),
+    /// A piece of a refusal, which may be followed by an ordinary finish.
+    Refusal(String),
+    /// Any part of a function call, which may also be followed by an ordinary finish.
+    ToolCall,
+    Usage(Usage),
+    Finish(Finish),
+}
+
+/// Why the model stopped. The strings are the provider's own words.
+pub(crate) enum Finish {
+    Complete,
+    CutOff,
+    Refused(String),
+    ToolCall,
+    Other(String),
+}
+
+impl Finish {
+    /// Reads the finish reasons of OpenAI, Gemini and both OCI formats; no two of them clash.
+    pub(crate) fn from_reason(reason: &str) -> Self {
+        match reason.to_ascii_lowercase().as_str() {
+            "stop" | "complete" | "stop_sequence" | "end_turn" | "eos" => Self::Complete,
+            "length" | "max_tokens" | "model_length" | "error_limit" => Self::CutOff,
+            "tool_calls" | "function_call" => Self::ToolCall,
+            "content_filter" | "error_toxic" | "safety" | "recitation" | "prohibited_content"
+            | "blocklist" | "spii" => Self::Refused(reason.to_owned()),
+            _ => Self::Other(reason.to_owned()),
+        }
+    }
+}
+
+impl Event {
+    pub(crate) fn usage(input_tokens: Option<u64>, output_tokens: Option<u64>) -> Option<Self> {
+        input_tokens.or(output_tokens)?;
+        let (input_tokens, output_tokens) = (input_tokens.unwrap_or(0), output_tokens.unwrap_or(0));
+        Some(Self::Usage(Usage { input_tokens, output_tokens }))
+    }
+}

@@ -1,0 +1,98 @@
+use std::{fmt, sync::Arc};
+
+use async_stream::try_stream;
+use futures::{Stream, TryStreamExt};
+
+use crate::{
+    Answer, Completion, Environment, Error, ModelSpec, Options, Prompt, SetupError, access::Access, adapters,
+    answer::Piece, attempt::Attempt, backend::Backend, fault::Fault, retry, schema::SchemaCheck,
+};
+
+/// A model that is ready to be asked. Clones share one connection pool.
+#[derive(Clone)]
+pub struct Model(Arc<Connected>);
+
+struct Connected {
+    spec: ModelSpec,
+    options: Options,
+    access: Access,
+    backend: Box<dyn Backend>,
+}
+
+impl Model {
+    /// Finds the provider's address and credentials. Nothing is sent.
+    pub fn connect(
+        spec: &ModelSpec,
+        options: &Options,
+        environment: &Environment,
+    ) -> Result<Self, SetupError> {
+        options.check()?;
+        let (access, backend) = adapters::connect(spec, options, environment)
+            .map_err(|error| SetupError::new(format!("{spec}: {error}")))?;
+        Ok(Self(Arc::new(Connected { spec: spec.clone(), options: options.clone(), access, backend })))
+    }
+
+    pub fn spec(&self) -> &ModelSpec {
+        &self.0.spec
+    }
+
+    pub fn stream(&self, prompt: impl Into<Prompt>) -> Answer {
+        let model = Arc::clone(&self.0);
+        Answer::new(Arc::clone(&model).ask(prompt.into()).map_err(move |fault| model.explain(&fault)))
+    }
+
+    /// Waits for the whole answer. One that was cut off is an error here too.
+    pub async fn complete(&self, prompt: impl Into<Prompt>) -> Result<Completion, Error> {
+        let mut answer = self.stream(prompt);
+        let text = (&mut answer).try_collect().await?;
+        Ok(Completion { text, usage: answer.usage() })
+    }
+}
+
+impl Connected {
+    fn ask(self: Arc<Self>, prompt: Prompt) -> impl Stream<Item = Result<Piece, Fault>> {
+        try_stream! {
+            let mut check = prompt.schema.as_ref().map(SchemaCheck::new).transpose()?;
+            let mut retries_made = 0;
+            let (ending, usage) = loop {
+                let mut attempt = Attempt::new(self.backend.call(&prompt), &self.options);
+                let ending = loop {
+                    match attempt.next_text().await {
+                        Ok(Some(text)) => {
+                            check.iter_mut().for_each(|check| check.push(&text));
+                            yield Piece::Text(text);
+                        }
+                        ending => break ending,
+                    }
+                };
+                // Text that was passed on cannot be taken back, so a retry would repeat it.
+                let Some(fault) = ending.as_ref().err().filter(|_| !attempt.has_text) else {
+                    break (ending, attempt.usage);
+                };
+                let Some(wait) = retry::next_wait(fault, retries_made, &self.options) else {
+                    break (ending, attempt.usage);
+                };
+                drop(attempt);
+                tracing::info!(?wait, error = %self.explain(fault), "retrying the model");
+                tokio::time::sleep(wait).await;
+                retries_made += 1;
+            };
+            if let Some(usage) = usage {
+                tracing::debug!(model = %self.spec, usage.input_tokens, usage.output_tokens, "tokens used");
+                yield Piece::Usage(usage);
+            }
+            ending?;
+            check.map_or(Ok(()), SchemaCheck::verdict)?;
+        }
+    }
+
+    fn explain(&self, fault: &Fault) -> Error {
+        Error::explain(fault, &self.spec, &self.access)
+    }
+}
+
+impl fmt::Debug for Model {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Model({})", self.spec())
+    }
+}

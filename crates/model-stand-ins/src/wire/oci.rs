@@ -1,0 +1,61 @@
+use serde_json::{Value, json};
+
+use super::{FUNCTION, REFUSAL, Wire, reason};
+use crate::{INPUT_TOKENS, OUTPUT_TOKENS, reply::Stop};
+
+pub(super) struct Cohere;
+pub(super) struct Generic;
+
+impl Wire for Cohere {
+    fn text(&self, text: &str) -> String {
+        self.frame(json!({ "apiFormat": "COHERE", "text": text }))
+    }
+
+    fn finish(&self, stop: Option<&Stop>, said: &str) -> String {
+        let call = match stop {
+            Some(Stop::ToolCall) => {
+                self.frame(json!({ "text": said, "toolCalls": [{ "name": FUNCTION, "parameters": {} }] }))
+            }
+            _ => String::new(),
+        };
+        let reason = reason(stop, ["COMPLETE", "MAX_TOKENS", "ERROR_TOXIC", "COMPLETE"]);
+        call + &self
+            .frame(json!({ "apiFormat": "COHERE", "text": said, "finishReason": reason, "usage": usage() }))
+    }
+
+    fn error_body(&self, status: u16, message: &str) -> Value {
+        Generic.error_body(status, message)
+    }
+}
+
+impl Wire for Generic {
+    fn opening(&self) -> String {
+        self.frame(json!({ "index": 0, "message": { "role": "ASSISTANT" } }))
+    }
+
+    fn text(&self, text: &str) -> String {
+        self.frame(json!({ "index": 0, "message": { "content": [{ "type": "TEXT", "text": text }] } }))
+    }
+
+    fn finish(&self, stop: Option<&Stop>, _: &str) -> String {
+        let mut last =
+            json!({ "index": 0, "finishReason": reason(stop, ["stop", "length", "stop", "stop"]) });
+        match stop {
+            Some(Stop::Refused) => last["message"]["refusal"] = REFUSAL.into(),
+            Some(Stop::ToolCall) => {
+                last["message"]["toolCalls"] = json!([{ "name": FUNCTION, "arguments": "{}" }])
+            }
+            _ => {}
+        }
+        self.frame(last) + &self.frame(json!({ "usage": usage() })) + "data: [DONE]\n\n"
+    }
+
+    fn error_body(&self, status: u16, message: &str) -> Value {
+        let code = if status == 401 { "NotAuthenticated".to_owned() } else { status.to_string() };
+        json!({ "code": code, "message": message })
+    }
+}
+
+fn usage() -> Value {
+    json!({ "promptTokens": INPUT_TOKENS, "completionTokens": OUTPUT_TOKENS, "totalTokens": INPUT_TOKENS + OUTPUT_TOKENS })
+}
