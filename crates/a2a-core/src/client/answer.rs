@@ -1,0 +1,154 @@
+//! One answer, put together from events in any style of chunking.
+
+use indexmap::IndexMap;
+
+use crate::model::*;
+
+/// What an agent has said so far.
+#[derive(Debug, Clone, Default)]
+pub struct Answer {
+    task: Option<(TaskId, ContextId)>,
+    status: TaskStatus,
+    artifacts: IndexMap<ArtifactId, Artifact>,
+    /// What the agent said along the way, which is the answer only when there is no other.
+    asides: String,
+    text: String,
+}
+
+/// How an event changed an [`Answer`].
+#[derive(Debug, Clone, PartialEq)]
+pub enum Update {
+    /// More text, to follow what came before.
+    Text(String),
+    /// The agent took its text back. This is all of it now.
+    Rewrite(String),
+    /// A progress note.
+    Note(String),
+}
+
+impl Answer {
+    pub fn state(&self) -> TaskState {
+        self.status.state
+    }
+
+    /// Holds the question of a waiting task, or the reason for a failure.
+    pub fn status(&self) -> &TaskStatus {
+        &self.status
+    }
+
+    /// `None` for a bare message.
+    pub fn task(&self) -> Option<(&TaskId, &ContextId)> {
+        self.task.as_ref().map(|(task, context)| (task, context))
+    }
+
+    /// The text, whole and once.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The data and files.
+    pub fn attachments(&self) -> impl Iterator<Item = &Part> {
+        let closing = self.closing_message().map_or(&[][..], |message| &message.parts);
+        let parts = self.artifacts.values().flat_map(|artifact| &artifact.parts).chain(closing);
+        parts.filter(|part| part.as_text().is_none())
+    }
+
+    pub fn apply(&mut self, event: Event) -> Option<Update> {
+        if self.task.is_none() {
+            self.task = event.task().map(|(task, context)| (task.clone(), context.clone()));
+        }
+        match event {
+            Event::Artifact { chunk, .. } => self.apply_chunk(&chunk),
+            Event::Status { status, .. } if !status.state.is_settled() => {
+                let note = status.text();
+                self.asides.push_str(&note);
+                self.status = status;
+                (!note.is_empty()).then_some(Update::Note(note))
+            }
+            Event::Status { status, .. } => self.set_status(status),
+            Event::Message(message) => self.set_status(TaskStatus::now(TaskState::Completed, Some(message))),
+            Event::Task(task) => {
+                if !task.artifacts.is_empty() {
+                    self.artifacts = task.artifacts.into_iter().enumerate().map(keyed).collect();
+                }
+                let latest =
+                    task.history.rsplit(|message| message.role == Role::User).next().unwrap_or_default();
+                if !latest.is_empty() {
+                    self.asides = latest.iter().map(Message::text).collect();
+                }
+                self.set_status(task.status)
+            }
+        }
+    }
+
+    fn closing_message(&self) -> Option<&Message> {
+        self.status.message.as_deref().filter(|_| self.state() == TaskState::Completed)
+    }
+
+    fn set_status(&mut self, status: TaskStatus) -> Option<Update> {
+        self.status = status;
+        self.recompose()
+    }
+
+    /// Text at the end, the usual case, costs only its own length.
+    fn apply_chunk(&mut self, chunk: &ArtifactChunk) -> Option<Update> {
+        let position = self.artifacts.get_index_of(&chunk.artifact.artifact_id);
+        let previous = self.artifacts.last().map(|(_, artifact)| artifact);
+        let extends_the_text = match (position, previous) {
+            (Some(position), Some(last)) => {
+                chunk.append && position + 1 == self.artifacts.len() && has_text(last)
+            }
+            (None, Some(last)) => has_text(last) && !are_separate(last, &chunk.artifact),
+            (_, None) => false,
+        };
+        chunk.apply_to(&mut self.artifacts);
+        if !extends_the_text {
+            return self.recompose();
+        }
+        let more = text_of(&chunk.artifact.parts);
+        self.text.push_str(&more);
+        (!more.is_empty()).then_some(Update::Text(more))
+    }
+
+    fn recompose(&mut self) -> Option<Update> {
+        let mut whole = String::with_capacity(self.text.len());
+        let mut previous: Option<&Artifact> = None;
+        for artifact in self.artifacts.values().filter(|artifact| has_text(artifact)) {
+            if previous.is_some_and(|previous| are_separate(previous, artifact)) {
+                whole.push_str("\n\n");
+            }
+            whole.extend(artifact.parts.iter().filter_map(Part::as_text));
+            previous = Some(artifact);
+        }
+        if whole.is_empty() && self.state() == TaskState::Completed {
+            whole = self.status.text();
+            if whole.is_empty() && self.attachments().next().is_none() {
+                whole.clone_from(&self.asides);
+            }
+        }
+        let update = match whole.strip_prefix(&self.text) {
+            Some("") => None,
+            Some(more) => Some(Update::Text(more.to_owned())),
+            None => Some(Update::Rewrite(whole.clone())),
+        };
+        self.text = whole;
+        update
+    }
+}
+
+/// Artifacts in a snapshot are all kept, also when an agent gave them no ids.
+fn keyed((position, artifact): (usize, Artifact)) -> (ArtifactId, Artifact) {
+    let id = &artifact.artifact_id;
+    (if id.as_str().is_empty() && position > 0 { position.to_string().into() } else { id.clone() }, artifact)
+}
+
+fn has_text(artifact: &Artifact) -> bool {
+    artifact.parts.iter().filter_map(Part::as_text).any(|text| !text.is_empty())
+}
+
+/// Some agents make each chunk an artifact, under one name or a numbered one. Only artifacts with
+/// different names are different documents.
+fn are_separate(first: &Artifact, second: &Artifact) -> bool {
+    let unnumbered = |name: &str| name.replace(|c: char| c.is_ascii_digit(), "");
+    matches!((&first.name, &second.name), (Some(a), Some(b)) if a != b && unnumbered(a) != unnumbered(b))
+}

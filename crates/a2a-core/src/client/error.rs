@@ -1,0 +1,48 @@
+//! Why a call gave no answer.
+
+use url::Url;
+
+use crate::error::{Error, ErrorKind};
+use crate::limits::MIB;
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum ClientError {
+    #[error("{0}")]
+    Address(String),
+    /// Nothing was sent, so trying again is safe.
+    #[error("cannot reach {url}: {cause}")]
+    Unreachable { url: String, cause: String },
+    #[error("lost the connection to {url}: {cause}")]
+    Disconnected { url: String, cause: String },
+    #[error("found no agent card; tried {}", tried.join(", "))]
+    NoCard { tried: Vec<String> },
+    #[error("{url} answered HTTP {status}{detail}")]
+    Http { url: String, status: u16, detail: String },
+    #[error("the agent refused: {0}")]
+    Refused(#[from] Error),
+    #[error("{what} is over the limit of {} MiB", limit / MIB)]
+    TooLarge { what: &'static str, limit: usize },
+    #[error("{0}")]
+    Incompatible(String),
+}
+
+impl ClientError {
+    pub(super) fn connection(url: &Url, error: &reqwest::Error) -> Self {
+        let mut cause: &dyn std::error::Error = error;
+        while let Some(deeper) = cause.source() {
+            cause = deeper;
+        }
+        let (url, cause) = (url.to_string(), cause.to_string());
+        if error.is_connect() { Self::Unreachable { url, cause } } else { Self::Disconnected { url, cause } }
+    }
+
+    /// Whether the same call may succeed a moment later.
+    pub fn is_transient(&self) -> bool {
+        match self {
+            Self::Unreachable { .. } | Self::Disconnected { .. } => true,
+            Self::Http { status, .. } => matches!(status, 408 | 429 | 500..),
+            Self::Refused(error) => error.kind == ErrorKind::Internal,
+            _ => false,
+        }
+    }
+}

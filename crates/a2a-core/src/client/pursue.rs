@@ -1,0 +1,151 @@
+//! Following a task until it settles, through broken streams and agents that have none.
+//!
+//! These streams end after an event that settles the task, or with an error. Where events may have
+//! been missed, a snapshot of the task comes next, so nothing is lost or doubled.
+
+use std::time::Duration;
+
+use async_stream::try_stream;
+use futures::{Stream, StreamExt};
+use tokio::time::{Instant, sleep};
+
+use super::{Client, ClientError};
+use crate::error::ErrorKind;
+use crate::model::{Event, Message, TaskId};
+
+const FIRST_PAUSE: Duration = Duration::from_millis(20);
+const LONGEST_PAUSE: Duration = Duration::from_secs(1);
+/// How long an agent may be out of reach in the middle of a task.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Result<Event, ClientError>> {
+    try_stream! {
+        let mut task_id = message.task_id.clone();
+        let is_reply = task_id.is_some();
+        // Not every agent repeats what it wrote before its question.
+        if let Some(id) = &task_id
+            && let Ok(task) = client.get(id).await
+        {
+            yield Event::Task(task);
+        }
+
+        let mut lost = None;
+        match open_stream(&client, &message).await? {
+            Some(mut events) => {
+                while let Some(event) = events.next().await {
+                    let event = match event {
+                        Err(error) if error.is_transient() => {
+                            lost = Some(error);
+                            break;
+                        }
+                        event => event?,
+                    };
+                    task_id = event.task().map(|(id, _)| id.clone()).or(task_id);
+                    // A reply's stream may open with the task as it was: still waiting.
+                    let is_stale = is_reply && matches!(&event, Event::Task(task) if task.status.state.is_waiting());
+                    let settled = settles(&event) && !is_stale;
+                    yield event;
+                    if settled {
+                        return;
+                    }
+                }
+            }
+            None => {
+                // Not waiting gives the id of a new task early, which a cancel needs.
+                let event = client.send(&message, is_reply).await?;
+                task_id = event.task().map(|(id, _)| id.clone());
+                let settled = settles(&event);
+                yield event;
+                if settled {
+                    return;
+                }
+            }
+        }
+
+        let task_id = task_id.ok_or_else(|| lost.clone().unwrap_or_else(|| ClientError::Disconnected {
+            url: client.endpoint().to_string(),
+            cause: "the stream ended before its first event".into(),
+        }))?;
+        for await event in task(client, task_id) {
+            // An agent that has forgotten the task is best explained by what broke the stream.
+            yield event.map_err(|error| match (&error, lost.take()) {
+                (ClientError::Refused(_), Some(lost)) => lost,
+                _ => error,
+            })?;
+        }
+    }
+}
+
+pub(super) fn task(client: Client, id: TaskId) -> impl Stream<Item = Result<Event, ClientError>> {
+    try_stream! {
+        let mut pause = FIRST_PAUSE;
+        let mut last_heard = Instant::now();
+        let mut may_subscribe = client.card().streaming;
+        loop {
+            match client.get(&id).await {
+                Err(error) if error.is_transient() && last_heard.elapsed() < PATIENCE => {}
+                task => {
+                    let task = task?;
+                    let settled = task.status.state.is_settled();
+                    yield Event::Task(task);
+                    if settled {
+                        return;
+                    }
+                    if may_subscribe {
+                        // A subscription that opens without a snapshot may have skipped chunks.
+                        may_subscribe = false;
+                        let mut events = subscription(&client, &id).await;
+                        while let Some(Ok(event)) = events.next().await {
+                            may_subscribe |= matches!(event, Event::Task(_));
+                            if !may_subscribe {
+                                break;
+                            }
+                            let settled = settles(&event);
+                            yield event;
+                            if settled {
+                                return;
+                            }
+                        }
+                    }
+                    last_heard = Instant::now();
+                }
+            }
+            sleep(pause).await;
+            pause = LONGEST_PAUSE.min(pause * 2);
+        }
+    }
+}
+
+/// `None` when the agent does not stream, whatever its card says.
+async fn open_stream(client: &Client, message: &Message) -> Result<Option<super::Events>, ClientError> {
+    if !client.card().streaming {
+        return Ok(None);
+    }
+    let (first, rest) = match client.stream(message).await {
+        Ok(events) => events.into_future().await,
+        Err(error) => (Some(Err(error)), futures::stream::empty().boxed()),
+    };
+    match first {
+        Some(Err(ClientError::Refused(refusal)))
+            if matches!(refusal.kind, ErrorKind::UnsupportedOperation | ErrorKind::MethodNotFound) =>
+        {
+            Ok(None)
+        }
+        // A reply that was never taken leaves its task waiting, which must not look like a new question.
+        Some(Err(error)) => Err(error),
+        first => Ok(Some(futures::stream::iter(first).chain(rest).boxed())),
+    }
+}
+
+/// Empty if the agent refuses, or says nothing at first: polling takes over then.
+async fn subscription(client: &Client, id: &TaskId) -> super::Events {
+    let opening = async { Some(client.subscribe(id).await.ok()?.into_future().await) };
+    match tokio::time::timeout(LONGEST_PAUSE * 2, opening).await {
+        Ok(Some((first, rest))) => futures::stream::iter(first).chain(rest).boxed(),
+        _ => futures::stream::empty().boxed(),
+    }
+}
+
+fn settles(event: &Event) -> bool {
+    matches!(event, Event::Message(_)) || event.status().is_some_and(|status| status.state.is_settled())
+}

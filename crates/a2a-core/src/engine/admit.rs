@@ -1,0 +1,109 @@
+//! From a message to a task with a runner.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures::FutureExt;
+use tokio::sync::oneshot;
+
+use super::{Follower, LiveTask, Sent, Shared, run, shutting_down};
+use crate::error::{Error, ErrorKind};
+use crate::model::*;
+use crate::store::{Created, Entry, Fingerprint, StoreError, TaskHead, TaskLog};
+
+/// A new task's stream opens after its first two entries: the message, and `submitted`.
+const OPENING_CURSOR: usize = 2;
+
+pub(super) async fn admit(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Result<Sent, Error> {
+    validate(&shared.profile, &message)?;
+    if shared.runners.is_closed() {
+        return Err(shutting_down());
+    }
+    if let Some(id) = &message.task_id {
+        let task = shared.registry.open(caller, id).await?;
+        return resume(shared, task, message).await.map(Sent::Task);
+    }
+    match AssertUnwindSafe(shared.executor.reply(&message)).catch_unwind().await {
+        Ok(None) => start(shared, caller, message).await.map(Sent::Task),
+        Ok(Some(parts)) => {
+            let context_id = Some(message.context_id.unwrap_or_else(ContextId::random));
+            Ok(Sent::Reply(Box::new(Message { context_id, ..Message::new(Role::Agent, parts) })))
+        }
+        Err(_) => Err(ErrorKind::Internal.because(run::PANICKED)),
+    }
+}
+
+fn validate(profile: &Profile, message: &Message) -> Result<(), Error> {
+    if message.message_id.as_str().is_empty() {
+        return Err(ErrorKind::InvalidParams.because("the message needs a messageId"));
+    }
+    if message.parts.is_empty() {
+        return Err(ErrorKind::InvalidParams.because("the message needs at least one part"));
+    }
+    let refused = message.parts.iter().find_map(|part| {
+        let media_type = part.media_type.as_deref()?;
+        let readable_as_text = part.as_text().is_some() && media_type.starts_with("text/");
+        (!readable_as_text && !profile.accepts(media_type)).then_some(media_type)
+    });
+    refused.map_or(Ok(()), |media_type| {
+        let reason = format!("this agent takes {}, not {media_type}", profile.input_modes.join(", "));
+        Err(ErrorKind::ContentTypeNotSupported.because(reason))
+    })
+}
+
+async fn start(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Result<Follower, Error> {
+    let head = TaskHead {
+        id: TaskId::random(),
+        context_id: message.context_id.clone().unwrap_or_else(ContextId::random),
+        caller: caller.clone(),
+        fingerprint: shared.options.recognise_repeats.then(|| Fingerprint::of(caller, &message)),
+    };
+    let entries = [
+        Entry::Received(message.in_task(&head.id, &head.context_id)),
+        Entry::Status(TaskStatus::now(TaskState::Submitted, None)),
+        Entry::Status(TaskStatus::now(TaskState::Working, None)),
+    ];
+    let task = shared.registry.add(TaskLog { head, entries: entries.map(Arc::new).into() });
+    task.claim_new();
+
+    // The runner creates the task, so that a caller who leaves now cannot orphan it.
+    let (report, created) = oneshot::channel();
+    shared.runners.spawn(create_and_run(shared.clone(), task.clone(), report));
+    match created.await.map_err(|_| shutting_down())?? {
+        Created::New => Ok(Follower::until_settled(task, OPENING_CURSOR)),
+        Created::RepeatOf(earlier) => {
+            let task = shared.registry.open(caller, &earlier).await?;
+            let cursor = task.announced();
+            Ok(Follower::until_settled(task, cursor))
+        }
+    }
+}
+
+async fn create_and_run(
+    shared: Arc<Shared>,
+    task: Arc<LiveTask>,
+    report: oneshot::Sender<Result<Created, StoreError>>,
+) {
+    let created = shared.options.store.create(task.head(), &task.entries()).await;
+    let is_new = matches!(created, Ok(Created::New));
+    let _ = report.send(created);
+    if is_new {
+        run::run(shared, task).await;
+    }
+}
+
+async fn resume(shared: &Arc<Shared>, task: Arc<LiveTask>, reply: Message) -> Result<Follower, Error> {
+    let head = task.head();
+    if reply.context_id.as_ref().is_some_and(|context| *context != head.context_id) {
+        return Err(
+            ErrorKind::InvalidParams.because("the contextId is not the one that this task belongs to")
+        );
+    }
+    let reply = reply.in_task(&head.id, &head.context_id);
+    let (cursor, needs_runner) = task.resume(reply, shared.options.recognise_repeats)?;
+    if needs_runner {
+        shared.runners.spawn(run::run(shared.clone(), task.clone()));
+    }
+    task.read(cursor - 1, 1).await?;
+    Ok(Follower::until_settled(task, cursor))
+}

@@ -1,0 +1,179 @@
+//! An executor's view of its task.
+
+use std::collections::HashMap;
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use futures::future::BoxFuture;
+use futures::{Stream, StreamExt};
+use parking_lot::Mutex;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Failure, TextWriter};
+use crate::engine::LiveTask;
+use crate::error::Error;
+use crate::model::*;
+use crate::store::{Entry, TaskLog, TaskStore, fold};
+
+/// One run of [`execute`](super::AgentExecutor::execute). It is only ever borrowed, so nothing can
+/// be emitted after the end.
+///
+/// Artifacts go by name. Emitting a name again replaces what it held, so running again from the top
+/// doubles nothing.
+pub struct Turn {
+    task: Arc<LiveTask>,
+    store: Arc<dyn TaskStore>,
+    request: String,
+    history: Vec<Message>,
+    answers: Vec<(String, Message)>,
+    steps: Mutex<HashMap<String, Value>>,
+    pub(super) open_writers: AtomicUsize,
+    on_abort: Mutex<Vec<BoxFuture<'static, ()>>>,
+}
+
+impl Turn {
+    /// The text of the message that started the task.
+    pub fn request(&self) -> &str {
+        &self.request
+    }
+
+    /// The message that started the task, with its data, files and metadata.
+    pub fn message(&self) -> &Message {
+        &self.history[0]
+    }
+
+    /// The caller's messages and this agent's questions, oldest first.
+    pub fn history(&self) -> &[Message] {
+        &self.history
+    }
+
+    /// The text of the caller's latest reply to the question with this key.
+    pub fn answer(&self, key: &str) -> Option<String> {
+        self.answers(key).last().map(Message::text)
+    }
+
+    /// Every reply to the question with this key, oldest first.
+    pub fn answers(&self, key: &str) -> impl Iterator<Item = &Message> {
+        self.answers.iter().filter(move |(asked, _)| asked == key).map(|(_, reply)| reply)
+    }
+
+    /// The caller's earlier tasks in this conversation, oldest first.
+    pub async fn conversation(&self) -> Result<Vec<Task>, Failure> {
+        let head = self.task.head();
+        let logs = self.store.conversation(&head.caller, &head.context_id).await.map_err(Error::from)?;
+        Ok(logs.iter().take_while(|log| log.head.id != head.id).map(TaskLog::task).collect())
+    }
+
+    /// For executors that derive ids for their own calls from it.
+    pub fn task_id(&self) -> &TaskId {
+        &self.task.head().id
+    }
+
+    /// Tells the caller what is happening. Notes are not part of the answer.
+    pub fn note(&self, text: impl Into<String>) {
+        self.note_parts(vec![Part::text(text)]);
+    }
+
+    pub fn note_parts(&self, parts: Vec<Part>) {
+        self.task.record(Entry::Note(self.task.status(TaskState::Working, parts)));
+    }
+
+    pub fn text(&self, name: &str, text: impl Into<String>) {
+        self.artifact(name, vec![Part::text(text)]);
+    }
+
+    pub fn data(&self, name: &str, data: Value) {
+        self.artifact(name, vec![Part::data(data)]);
+    }
+
+    /// Emits a whole artifact of any parts, files included.
+    pub fn artifact(&self, name: &str, parts: Vec<Part>) {
+        self.writer(name).close(parts);
+    }
+
+    /// Opens an artifact for text that comes piece by piece.
+    pub fn writer(&self, name: &str) -> TextWriter<'_> {
+        TextWriter::open(self, name)
+    }
+
+    /// Passes a stream of text on as one artifact, and returns the whole text.
+    pub async fn stream<E: Into<Failure>>(
+        &self,
+        name: &str,
+        pieces: impl Stream<Item = Result<String, E>>,
+    ) -> Result<String, Failure> {
+        let (mut pieces, mut writer, mut whole) = (pin!(pieces), self.writer(name), String::new());
+        while let Some(piece) = pieces.next().await {
+            let piece = piece.map_err(Into::into)?;
+            whole.push_str(&piece);
+            writer.push(piece);
+            // A stream that is always ready must not keep readers and cancel waiting.
+            tokio::task::coop::consume_budget().await;
+        }
+        writer.finish();
+        Ok(whole)
+    }
+
+    /// Does `work` once for this task: its result is stored, and later runs get that instead.
+    pub async fn step<T: Serialize + DeserializeOwned>(
+        &self,
+        key: &str,
+        work: impl Future<Output = Result<T, Failure>>,
+    ) -> Result<T, Failure> {
+        let saved = self.steps.lock().get(key).cloned();
+        if let Some(saved) = saved {
+            return Ok(serde_json::from_value(saved)?);
+        }
+        let result = work.await?;
+        let value = serde_json::to_value(&result)?;
+        self.steps.lock().insert(key.to_owned(), value.clone());
+        self.task.record(Entry::Step { key: key.to_owned(), value });
+        self.task.stored().await?;
+        Ok(result)
+    }
+
+    /// Runs `clean_up` if this turn is cut short, as by a cancel or the deadline, for work that
+    /// dropping a future does not stop. It gets a few seconds.
+    pub fn on_abort(&self, clean_up: impl Future<Output = ()> + Send + 'static) {
+        self.on_abort.lock().push(Box::pin(clean_up));
+    }
+
+    pub(crate) fn begin(task: Arc<LiveTask>, store: Arc<dyn TaskStore>) -> Self {
+        let entries = task.entries();
+        let (mut asked, mut answers, mut steps) = (None, Vec::new(), HashMap::new());
+        for entry in &entries {
+            match &**entry {
+                Entry::Asked(key) => asked = Some(key.clone()),
+                Entry::Received(reply) => answers.extend(asked.take().map(|key| (key, reply.clone()))),
+                Entry::Step { key, value } => drop(steps.insert(key.clone(), value.clone())),
+                Entry::Status(_) | Entry::Note(_) | Entry::Artifact(_) => {}
+            }
+        }
+        let history = fold(task.head(), &entries).history;
+        Self {
+            task,
+            store,
+            request: history[0].text(),
+            history,
+            answers,
+            steps: Mutex::new(steps),
+            open_writers: AtomicUsize::new(0),
+            on_abort: Mutex::default(),
+        }
+    }
+
+    pub(crate) fn left_an_artifact_open(&self) -> bool {
+        self.open_writers.load(Ordering::Relaxed) > 0
+    }
+
+    pub(crate) async fn abort(self) {
+        futures::future::join_all(self.on_abort.into_inner()).await;
+    }
+
+    pub(super) fn emit(&self, chunk: ArtifactChunk) {
+        self.task.record(Entry::Artifact(chunk));
+    }
+}

@@ -1,0 +1,21 @@
+//! The protocol's objects, the same for every generation.
+//!
+//! They deserialize from any generation's JSON; `wire` writes them for a chosen one.
+
+mod card;
+mod event;
+mod ids;
+mod message;
+mod part;
+mod task;
+
+pub use card::{AgentCard, Extension, Interface, Profile, Skill};
+pub use event::{ArtifactChunk, Event};
+pub use ids::{ArtifactId, Caller, ContextId, MessageId, TaskId};
+pub use message::{Message, Role};
+pub(crate) use part::json_weight;
+pub use part::{Content, Part, text_of};
+pub use task::{Artifact, Task, TaskState, TaskStatus};
+
+/// Free-form JSON that rides along with a protocol object.
+pub type Metadata = serde_json::Map<String, serde_json::Value>;

@@ -1,0 +1,80 @@
+//! A task's events as a `text/event-stream` response.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use futures::{StreamExt, stream};
+
+use crate::engine::{Follower, Sent};
+use crate::wire::Generation;
+use crate::wire::jsonrpc::Responder;
+use crate::wire::write::EventRef;
+
+/// Under the 5 s read timeout that httpx, and so every Python client, has by default.
+const KEEP_ALIVE: Duration = Duration::from_secs(3);
+
+pub(super) fn respond(responder: Responder, sent: Sent) -> Response {
+    let mut opening = Vec::new();
+    let body = match sent {
+        Sent::Reply(message) => {
+            write_event(&mut opening, &responder, EventRef::Message(&message));
+            Body::from(opening)
+        }
+        Sent::Task(follower) => {
+            let task = follower.task();
+            write_event(&mut opening, &responder, EventRef::Task(&task));
+            // Before 1.0, only a final status event ends a stream.
+            if follower.has_ended() && responder.generation == Generation::V0_3 {
+                write_event(
+                    &mut opening,
+                    &responder,
+                    EventRef::Status(&task.id, &task.context_id, &task.status),
+                );
+            }
+            let updates = stream::unfold(Some((follower, responder)), next_write);
+            Body::from_stream(stream::iter([opening]).chain(updates).map(Ok::<_, Infallible>))
+        }
+    };
+    let headers = [
+        (header::CONTENT_TYPE.as_str(), "text/event-stream"),
+        (header::CACHE_CONTROL.as_str(), "no-store"),
+        ("x-accel-buffering", "no"),
+    ];
+    (headers, body).into_response()
+}
+
+type Open = Option<(Follower, Responder)>;
+
+/// Everything that is ready goes out in one write.
+async fn next_write(open: Open) -> Option<(Vec<u8>, Open)> {
+    let (mut follower, responder) = open?;
+    let mut out = Vec::with_capacity(512);
+    let read = follower.read(|event| write_event(&mut out, &responder, event));
+    match tokio::time::timeout(KEEP_ALIVE, read).await {
+        Ok(Ok(true)) => {}
+        Ok(Ok(false)) => return None,
+        Ok(Err(error)) => {
+            frame(&mut out, |out| responder.write_error(out, &error));
+            return Some((out, None));
+        }
+        Err(_) => {}
+    }
+    if out.is_empty() {
+        out.extend_from_slice(b": keep-alive\n\n");
+    }
+    Some((out, Some((follower, responder))))
+}
+
+fn write_event(out: &mut Vec<u8>, responder: &Responder, event: EventRef) {
+    frame(out, |out| responder.write_result(out, &event));
+}
+
+/// No `id:` line: one followed by a comment crashes the Python 0.2 client.
+fn frame(out: &mut Vec<u8>, write_json: impl FnOnce(&mut Vec<u8>)) {
+    out.extend_from_slice(b"data: ");
+    write_json(out);
+    out.extend_from_slice(b"\n\n");
+}

@@ -1,0 +1,113 @@
+//! A task's log, and the task that it adds up to.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use crate::model::*;
+
+/// What never changes about a task.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TaskHead {
+    pub id: TaskId,
+    pub context_id: ContextId,
+    pub caller: Caller,
+    /// Absent when repeated messages are to start new tasks.
+    pub fingerprint: Option<Fingerprint>,
+}
+
+/// Identifies the first message of a task: its caller, its id and its content.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Fingerprint(pub [u8; 32]);
+
+/// One thing that happened to a task.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Entry {
+    /// A message from the caller.
+    Received(Message),
+    /// A change of state.
+    Status(TaskStatus),
+    /// A progress note, which leaves the task working.
+    Note(TaskStatus),
+    Artifact(ArtifactChunk),
+    /// The next message from the caller answers the question with this key.
+    Asked(String),
+    /// The saved result of a step.
+    Step {
+        key: String,
+        value: Value,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct TaskLog {
+    pub head: TaskHead,
+    pub entries: Vec<Arc<Entry>>,
+}
+
+impl Fingerprint {
+    pub(crate) fn of(caller: &Caller, message: &Message) -> Self {
+        let mut hash = Sha256::new();
+        serde_json::to_writer(&mut hash, &(caller, message)).expect("the model always serializes");
+        Self(hash.finalize().into())
+    }
+}
+
+impl Entry {
+    /// Roughly the memory that this entry takes.
+    pub(crate) fn weight(&self) -> usize {
+        let parts = |parts: &[Part]| parts.iter().map(Part::weight).sum();
+        size_of::<Self>()
+            + match self {
+                Self::Received(message) => parts(&message.parts),
+                Self::Status(status) | Self::Note(status) => {
+                    status.message.as_ref().map_or(0, |m| parts(&m.parts))
+                }
+                Self::Artifact(chunk) => parts(&chunk.artifact.parts),
+                Self::Asked(key) => key.len(),
+                Self::Step { value, .. } => json_weight(value),
+            }
+    }
+}
+
+impl TaskLog {
+    pub fn task(&self) -> Task {
+        fold(&self.head, &self.entries)
+    }
+}
+
+/// The latest change of state in a stretch of a log.
+pub(crate) fn latest_state(entries: &[Arc<Entry>]) -> Option<TaskState> {
+    entries.iter().rev().find_map(|entry| match &**entry {
+        Entry::Status(status) => Some(status.state),
+        _ => None,
+    })
+}
+
+pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
+    let mut status: Option<&TaskStatus> = None;
+    let mut history = Vec::new();
+    let mut artifacts = IndexMap::new();
+    for entry in entries {
+        match &**entry {
+            Entry::Received(message) => {
+                let question = status.filter(|status| status.state.is_waiting());
+                history.extend(question.and_then(|status| status.message.as_deref()).cloned());
+                history.push(message.clone());
+            }
+            Entry::Status(latest) | Entry::Note(latest) => status = Some(latest),
+            Entry::Artifact(chunk) => chunk.apply_to(&mut artifacts),
+            Entry::Asked(_) | Entry::Step { .. } => {}
+        }
+    }
+    Task {
+        id: head.id.clone(),
+        context_id: head.context_id.clone(),
+        status: status.cloned().unwrap_or_default(),
+        artifacts: artifacts.into_values().collect(),
+        history,
+        metadata: Metadata::new(),
+    }
+}

@@ -1,0 +1,142 @@
+//! Tasks kept in memory, within bounds of age and size.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+use tokio::time::Instant;
+
+use super::*;
+use crate::limits::MIB;
+use crate::model::TaskState;
+
+/// When tasks that are finished or waiting are forgotten, oldest first. A working task never is.
+#[derive(Debug, Clone, Copy)]
+pub struct Retention {
+    pub max_age: Duration,
+    pub max_bytes: usize,
+}
+
+impl Default for Retention {
+    fn default() -> Self {
+        Self { max_age: Duration::from_secs(24 * 3600), max_bytes: 256 * MIB }
+    }
+}
+
+#[derive(Default)]
+pub struct MemoryStore {
+    retention: Retention,
+    tasks: Mutex<Tasks>,
+}
+
+#[derive(Default)]
+struct Tasks {
+    by_id: HashMap<TaskId, Kept>,
+    by_fingerprint: HashMap<Fingerprint, TaskId>,
+    by_context: HashMap<ContextId, BTreeSet<(Instant, TaskId)>>,
+    settled: BTreeSet<(Instant, TaskId)>,
+    bytes: usize,
+}
+
+struct Kept {
+    log: TaskLog,
+    state: TaskState,
+    created: Instant,
+    settled: Option<Instant>,
+    bytes: usize,
+}
+
+impl MemoryStore {
+    pub fn new(retention: Retention) -> Self {
+        Self { retention, tasks: Mutex::default() }
+    }
+
+    fn unexpired(&self) -> parking_lot::MutexGuard<'_, Tasks> {
+        let mut tasks = self.tasks.lock();
+        while let Some((since, _)) = tasks.settled.first()
+            && (tasks.bytes > self.retention.max_bytes || since.elapsed() > self.retention.max_age)
+        {
+            tasks.forget_oldest();
+        }
+        tasks
+    }
+}
+
+impl Tasks {
+    fn extend(&mut self, id: &TaskId, version: usize, entries: &[Arc<Entry>]) -> Result<(), StoreError> {
+        let kept = self.by_id.get_mut(id).filter(|kept| kept.log.entries.len() == version);
+        let kept = kept.ok_or(StoreError::Stale)?;
+        kept.log.entries.extend_from_slice(entries);
+        let bytes: usize = entries.iter().map(|entry| entry.weight()).sum();
+        kept.bytes += bytes;
+        self.bytes += bytes;
+        if let Some(state) = latest_state(entries) {
+            kept.state = state;
+            if let Some(since) = kept.settled {
+                self.settled.remove(&(since, id.clone()));
+            }
+            kept.settled = state.is_settled().then(Instant::now);
+            self.settled.extend(kept.settled.map(|since| (since, id.clone())));
+        }
+        Ok(())
+    }
+
+    fn forget_oldest(&mut self) {
+        let Some(kept) = self.settled.pop_first().and_then(|(_, id)| self.by_id.remove(&id)) else { return };
+        let head = kept.log.head;
+        self.bytes -= kept.bytes;
+        if let Some(fingerprint) = head.fingerprint
+            && self.by_fingerprint.get(&fingerprint) == Some(&head.id)
+        {
+            self.by_fingerprint.remove(&fingerprint);
+        }
+        if let Some(conversation) = self.by_context.get_mut(&head.context_id) {
+            conversation.remove(&(kept.created, head.id));
+            if conversation.is_empty() {
+                self.by_context.remove(&head.context_id);
+            }
+        }
+    }
+
+    fn repeatable(&self, fingerprint: &Fingerprint) -> Option<&TaskId> {
+        let kept = &self.by_id[self.by_fingerprint.get(fingerprint)?];
+        let lost = matches!(kept.state, TaskState::Failed | TaskState::Canceled);
+        (!lost && kept.created.elapsed() < REPEAT_WINDOW).then_some(&kept.log.head.id)
+    }
+}
+
+#[async_trait]
+impl TaskStore for MemoryStore {
+    async fn create(&self, head: &TaskHead, entries: &[Arc<Entry>]) -> Result<Created, StoreError> {
+        let mut tasks = self.unexpired();
+        if let Some(fingerprint) = head.fingerprint {
+            if let Some(earlier) = tasks.repeatable(&fingerprint) {
+                return Ok(Created::RepeatOf(earlier.clone()));
+            }
+            tasks.by_fingerprint.insert(fingerprint, head.id.clone());
+        }
+        let created = Instant::now();
+        let log = TaskLog { head: head.clone(), entries: Vec::new() };
+        let kept = Kept { log, state: TaskState::Submitted, created, settled: None, bytes: 0 };
+        tasks.by_id.insert(head.id.clone(), kept);
+        tasks.by_context.entry(head.context_id.clone()).or_default().insert((created, head.id.clone()));
+        tasks.extend(&head.id, 0, entries)?;
+        Ok(Created::New)
+    }
+
+    async fn append(&self, id: &TaskId, version: usize, entries: &[Arc<Entry>]) -> Result<(), StoreError> {
+        self.tasks.lock().extend(id, version, entries)
+    }
+
+    async fn load(&self, id: &TaskId) -> Result<Option<TaskLog>, StoreError> {
+        Ok(self.unexpired().by_id.get(id).map(|kept| kept.log.clone()))
+    }
+
+    async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError> {
+        let tasks = self.unexpired();
+        let logs = tasks.by_context.get(context).into_iter().flatten().map(|(_, id)| &tasks.by_id[id].log);
+        Ok(logs.filter(|log| log.head.caller == *caller).cloned().collect())
+    }
+}
