@@ -7,12 +7,13 @@ use futures::StreamExt;
 use genai::{
     Client, ModelIden, ServiceTarget,
     adapter::AdapterKind,
-    chat::{ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, JsonSpec, RawFrameRef, StreamEnd},
+    chat::{ChatMessage, ChatOptions, ChatRequest, ChatStreamEvent, JsonSpec, StreamEnd},
     resolver::{AuthData, Endpoint},
 };
+use serde_json::Value;
 use tracing::{Dispatch, instrument::WithSubscriber};
 
-use super::{SCHEMA_NAME, Setup, text_in};
+use super::{SCHEMA_NAME, Setup, openai, text_in};
 use crate::{
     ErrorKind, Message, Prompt, SetupError,
     backend::{Backend, Event, Events, Finish},
@@ -52,8 +53,10 @@ impl Backend for Genai {
     fn call<'a>(&'a self, prompt: &'a Prompt) -> Events<'a> {
         let (dropped, recovered) = mpsc::channel();
         let mut options = self.options.clone().with_raw_frame_fn(move |_, frame| {
-            // Sending fails only once the call has been dropped.
-            dropped_refusal(frame).map(|event| dropped.send(event));
+            for event in dropped_events(&frame.json().unwrap_or_default()) {
+                // Sending fails only once the call has been dropped.
+                let _ = dropped.send(event);
+            }
         });
         if let Some(schema) = &prompt.schema {
             options = options.with_response_format(JsonSpec::new(SCHEMA_NAME, schema.clone()));
@@ -63,8 +66,8 @@ impl Backend for Genai {
             let mut stream = opening.await.map_err(fault)?.stream;
             // genai logs error bodies as they come, and with them any key that a server echoes.
             while let Some(event) = stream.next().with_subscriber(Dispatch::none()).await {
-                for refusal in recovered.try_iter().collect::<Vec<_>>() {
-                    yield refusal;
+                for event in recovered.try_iter().collect::<Vec<_>>() {
+                    yield event;
                 }
                 match event.map_err(fault)? {
                     ChatStreamEvent::Chunk(chunk) => yield Event::Text(chunk.content),
@@ -91,13 +94,15 @@ fn request(prompt: &Prompt) -> ChatRequest {
     request
 }
 
-/// genai passes on neither Gemini's blocked prompt nor a refusal in the OpenAI protocol.
-fn dropped_refusal(frame: RawFrameRef<'_>) -> Option<Event> {
-    let frame = frame.json()?;
-    match text_in(&frame["promptFeedback"]["blockReason"]) {
-        Some(reason) => Some(Event::Finish(Finish::Refused(format!("prompt blocked: {reason}")))),
-        None => text_in(&frame["choices"][0]["delta"]["refusal"]).map(Event::Refusal),
-    }
+/// genai drops Gemini's blocked prompt and, in the OpenAI protocol, refusals and some token counts.
+fn dropped_events(frame: &Value) -> impl Iterator<Item = Event> {
+    let blocked = text_in(&frame["promptFeedback"]["blockReason"]);
+    let events = [
+        blocked.map(|reason| Event::Finish(Finish::Refused(format!("prompt blocked: {reason}")))),
+        text_in(&frame["choices"][0]["delta"]["refusal"]).map(Event::Refusal),
+        openai::usage_in(frame),
+    ];
+    events.into_iter().flatten()
 }
 
 fn ending(end: StreamEnd) -> impl Iterator<Item = Event> {

@@ -23,12 +23,14 @@ struct Setup<'a> {
     http: reqwest::Client,
 }
 
+type Build = fn(Setup, &Environment) -> Result<Box<dyn Backend>, SetupError>;
+
 pub(crate) fn connect(
     spec: &ModelSpec,
     options: &Options,
     environment: &Environment,
 ) -> Result<(Access, Box<dyn Backend>), SetupError> {
-    let build: fn(Setup, &Environment) -> Result<Box<dyn Backend>, SetupError> = match spec.provider() {
+    let build: Build = match spec.provider() {
         Provider::Oci => return oci::connect(spec, options, environment),
         Provider::OpenAi | Provider::Azure => openai::connect,
         Provider::Anthropic => |setup, _| Ok(rig::anthropic(setup)),

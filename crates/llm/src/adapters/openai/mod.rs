@@ -81,17 +81,22 @@ fn events_in(chunk: &Value) -> Result<Vec<Event>, Fault> {
     if !chunk["error"].is_null() {
         return Err(Fault::from_event(chunk));
     }
-    let (choice, usage) = (&chunk["choices"][0], &chunk["usage"]);
+    let choice = &chunk["choices"][0];
     // A server that cannot stream sends one whole `message`.
     let delta = choice.get("delta").unwrap_or(&choice["message"]);
     let events = [
         text_in(&delta["content"]).map(Event::Text),
         text_in(&delta["refusal"]).map(Event::Refusal),
         has_entries(&delta["tool_calls"]).then_some(Event::ToolCall),
-        Event::usage(usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64()),
+        usage_in(chunk),
         text_in(&choice["finish_reason"]).map(|reason| Event::Finish(Finish::from_reason(&reason))),
     ];
     Ok(events.into_iter().flatten().collect())
+}
+
+pub(super) fn usage_in(chunk: &Value) -> Option<Event> {
+    let usage = &chunk["usage"];
+    Event::usage(usage["prompt_tokens"].as_u64(), usage["completion_tokens"].as_u64())
 }
 
 fn fault(error: OpenAIError) -> Fault {

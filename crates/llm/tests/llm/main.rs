@@ -1,0 +1,11 @@
+//! Every provider, called through the public API against its stand-in.
+
+mod endings;
+mod logs;
+mod oci_config;
+mod quirks;
+mod requests;
+mod retries;
+mod setup;
+mod streaming;
+mod support;
