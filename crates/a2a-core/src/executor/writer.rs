@@ -40,6 +40,11 @@ impl<'a> TextWriter<'a> {
         self.close(Vec::new());
     }
 
+    /// Finishes with a last piece, which saves the empty event that [`finish`](Self::finish) sends.
+    pub fn finish_with_text(self, text: impl Into<String>) {
+        self.close(vec![Part::text(text)]);
+    }
+
     /// Finishes with data or files that go with the text.
     pub fn finish_with(self, attachments: impl IntoIterator<Item = Part>) {
         // Some clients read `parts[0].text` of every event.

@@ -1,0 +1,51 @@
+//! What every agent's `main` calls: flags, settings, logs, the choice of model, and signals.
+//!
+//! ```no_run
+//! use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Turn};
+//! use agent_host::{HostedAgent, Setup, SetupError};
+//!
+//! struct Packing(llm::Model);
+//!
+//! impl HostedAgent for Packing {
+//!     const ID: &str = "packing";
+//!
+//!     fn new(setup: &Setup) -> Result<Self, SetupError> {
+//!         Ok(Self(setup.required_model()?))
+//!     }
+//! }
+//!
+//! impl AgentExecutor for Packing {
+//!     fn profile(&self) -> Profile {
+//!         Profile::new(Self::ID, "Writes a packing list")
+//!     }
+//!
+//!     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
+//!         turn.stream("list", self.0.stream(format!("Pack for: {}", turn.request()))).await?;
+//!         Ok(Outcome::Completed)
+//!     }
+//! }
+//!
+//! fn main() -> std::process::ExitCode {
+//!     agent_host::main::<Packing>()
+//! }
+//! ```
+
+mod agent;
+mod backend;
+mod command;
+mod process;
+mod settings;
+
+pub use agent::{HostedAgent, Setup, server};
+pub use backend::{ModelChoice, ModelFlag, NO_MODEL, backend_of};
+pub use command::main;
+pub use process::{init_logs, stop_signal};
+pub use settings::{AgentSettings, ServerSettings, Settings, SettingsFlags};
+
+/// Wrong usage or settings: one line that names the cause and the way out.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct SetupError(pub String);
+
+/// The exit code for a [`SetupError`].
+pub const USAGE_EXIT_CODE: u8 = 2;

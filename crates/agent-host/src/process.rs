@@ -1,0 +1,43 @@
+//! Logs and signals.
+
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::SetupError;
+
+/// Logs go to stderr, filtered by `CARAVAN_LOG` (such as `debug` or `llm=debug,warn`).
+pub fn init_logs(default: LevelFilter) -> Result<(), SetupError> {
+    let filter = match std::env::var("CARAVAN_LOG").ok().filter(|filter| !filter.is_empty()) {
+        Some(filter) => filter.parse().map_err(|error| SetupError(format!("CARAVAN_LOG: {error}")))?,
+        // Libraries log requests, which hold users' words, at their lower levels.
+        None => Targets::new()
+            .with_targets(["a2a_core", "agent_host", "blackboard", "llm"].map(|ours| (ours, default))),
+    };
+    tracing_subscriber::registry()
+        .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
+        .with(filter)
+        .init();
+    Ok(())
+}
+
+/// Resolves on Ctrl-C or SIGTERM. It listens from the call on, not from the first poll.
+#[cfg(unix)]
+pub fn stop_signal() -> impl Future<Output = ()> {
+    use tokio::signal::unix::{SignalKind, signal};
+
+    let listen = |kind| signal(kind).expect("the runtime has a signal driver");
+    let (mut interrupt, mut terminate) = (listen(SignalKind::interrupt()), listen(SignalKind::terminate()));
+    async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    }
+}
+
+/// Resolves on Ctrl-C.
+#[cfg(not(unix))]
+pub async fn stop_signal() {
+    tokio::signal::ctrl_c().await.expect("the runtime has a signal driver");
+}
