@@ -1,0 +1,116 @@
+//! What the words around a name say about its part in the trip.
+
+use super::{
+    mentions::Mention,
+    numbers::in_figures,
+    tastes::skip_taste,
+    text::{Text, ends, is_kanji, skip_back_optional, skip_optional, starts},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    Destination,
+    Origin,
+    Stopover,
+    /// Turned down, or visited before.
+    Excluded,
+    /// A person, a language, a cuisine or an airline.
+    NotAPlace,
+}
+
+const ORIGIN_BEFORE: &str = "from|from:|leaving|departing|departure:|out of|live in|lives in|living in|based in|\
+                             home in|home is|home to|back to|back in|origin:|ex|出発地:|出発地は|出発:|出発は|住まいは";
+const ORIGIN_AFTER: &str = "から|発|出発|を出発|より|在住|に住|住み|住まい|出身|に帰|へ帰|-based|based";
+const STOPOVER_BEFORE: &str = "via|layover in|layover at|stopover in|stopover at|stop over in|stopping over in|\
+                               connecting in|connecting through|connection in|transit in|transiting|transit through|\
+                               transiting through|changing planes in|change planes in|changing in|transfer in|\
+                               経由地:|経由地は|経由は|乗り継ぎは";
+const STOPOVER_AFTER: &str = "layover|stopover|経由|を経由|乗り継|乗継|で乗り継|で乗継|で乗り換|乗り換|トランジット|でトランジット|\
+                              での乗り継|でのトランジット";
+const EXCLUDED_BEFORE: &str = "not|except|except for|instead of|rather than|other than|avoid|avoiding|skip|skipping|\
+                               been to|went to|visited|already did|already seen|done|did|loved|than|anywhere but|\
+                               forget|去年は|去年|昨年は|昨年|前回は|前回の|前回";
+const EXCLUDED_AFTER: &str = "以外|ではなく|じゃなく|でなく|は行った|はもう|には行った|に行ったこと|に行ったので|は何度も|は除|を除|\
+                              はやめ|をやめ|は避け|は飽き|は行かな|には行かな|よりも|の代わり|は去年|last year|last time";
+const PERSON_BEFORE: &str = "friend|wife|husband|partner|daughter|son|sister|brother|girlfriend|boyfriend|named|\
+                             name is|name's|i'm|i am|mr|mr.|mrs|ms|dear|thanks,|regards,|aunt|uncle|cousin";
+const NOT_A_PLACE_AFTER: &str = "語|人|料理|風|製|航空|時間|さん|様|と申|airlines|airways|air|and i";
+const STILL_A_PLACE_AFTER: &str = "人気|語学|発祥|発見|より安";
+
+const DESTINATION_BEFORE: &str = "to|in|visit|visiting|see|seeing|explore|exploring|around|through|across|tour|\
+                                  touring|at|then|destination:|destination is|to:|about|→|->|行き先:|行き先は|行先:|\
+                                  目的地:|目的地は|場所は";
+const DESTINATION_AFTER: &str = "へ|に|で|を|の旅|の観光|のおすすめ|のプラン|のモデル|の通貨|の公用語|の言葉|のグルメ|のレストラン|旅|観光|\
+                                 行き|行く|まで|周遊|一周|滞在|出張|巡り|めぐり|日帰り|弾丸|女子旅|家族旅行|ひとり旅|ツアー";
+const TRIP_AFTER: &str = "trip|itinerary|weekend|getaway|holiday|vacation|city break|road trip|honeymoon";
+const CLAUSE_AFTER: &str =
+    ",|.|!|?|:|;|(|)|-|\n|for|in|on|with|and|then|from|next|this|over|during|please|pls|via|by|at";
+
+/// The role that the words next to the name give it, if any.
+pub(super) fn stated_role(text: &Text, mention: &Mention) -> Option<Role> {
+    let (before, after) = (before_article(text, mention), text.after(mention.end));
+    let after = if starts(after, STILL_A_PLACE_AFTER) { "" } else { after };
+    let is_negated_visit = ends(before, "never been to|not been to|haven't been to|never visited")
+        || starts(
+            skip_optional(after, "に行ったこと|は行ったこと|には行ったこと"),
+            "がな|はな|がありま|ない",
+        );
+    let roles = [
+        (Role::NotAPlace, PERSON_BEFORE, NOT_A_PLACE_AFTER),
+        (Role::Stopover, STOPOVER_BEFORE, STOPOVER_AFTER),
+        (Role::Origin, ORIGIN_BEFORE, ORIGIN_AFTER),
+        (Role::Excluded, EXCLUDED_BEFORE, EXCLUDED_AFTER),
+    ];
+    let role = roles.iter().find(|(_, leads, follows)| ends(before, leads) || starts(after, follows))?.0;
+    let goes_there = ends(before, "go back to|going back to|get back to")
+        || (role == Role::Excluded && is_negated_visit)
+        || (role == Role::NotAPlace && starts(after, "and i") && ends(before, DESTINATION_BEFORE));
+    (!goes_there).then_some(role)
+}
+
+/// Whether the name stands where a place would: after "to", before へ, or at the head of a terse request.
+pub(super) fn stands_as_place(text: &Text, mention: &Mention) -> bool {
+    let (before, after) = (before_article(text, mention), text.after(mention.end));
+    let is_inside_compound = text.folded[mention.span.clone()].starts_with(is_kanji)
+        && text.folded[..mention.span.start].ends_with(is_kanji)
+        && !ends(before, "月|日|週|泊|人|末|年|発|間|旬");
+    let opens = before.is_empty() || ends(before, "\n|days|nights|weekend|week");
+    let closes = after.is_empty() || starts(after, CLAUSE_AFTER) || starts(after, "、|。|の|です|かな");
+    let has_length = in_figures(after)
+        .is_some_and(|(_, unit)| starts(unit.trim_start(), "泊|日|週|人|days|day|nights|night"));
+    let has_topic = starts(after, TRIP_AFTER) || skip_taste(after).is_some();
+    !is_inside_compound
+        && (ends(before, DESTINATION_BEFORE)
+            || starts(after, DESTINATION_AFTER)
+            || has_length
+            || (opens && closes)
+            || (has_topic && !mention.is_ordinary_word)
+            || stated_role(text, mention).is_some_and(|role| matches!(role, Role::Origin | Role::Stopover)))
+}
+
+/// Whether a name that is also a word is not used as that word: "to Split for a week", not "to split costs".
+pub(super) fn reads_as_name(text: &Text, mention: &Mention) -> bool {
+    let (before, after) = (text.before(mention.span.start), text.after(mention.end));
+    let is_capital = text.is_capital(mention.span.start);
+    let ends_clause = after.is_empty()
+        || starts(after, CLAUSE_AFTER)
+        || !after.starts_with(|next: char| next.is_ascii_alphabetic());
+    let opens_sentence = before.is_empty() || ends(before, ".|!|?|\n");
+    match &text.folded[mention.span.clone()] {
+        "us" => text.is_capital(mention.span.start + 1),
+        _ if mention.candidates[0].is_well_known() => ends_clause || (is_capital && !opens_sentence),
+        _ => is_capital && ends_clause && !opens_sentence,
+    }
+}
+
+pub(super) fn is_led_to(text: &Text, mention: &Mention) -> bool {
+    ends(before_article(text, mention), "to|in|visit|visiting")
+}
+
+fn before_article<'a>(text: &'a Text, mention: &Mention) -> &'a str {
+    let before = text.before(mention.span.start);
+    skip_back_optional(
+        skip_back_optional(before, "northern|southern|eastern|western|central|north|south|rural"),
+        "the",
+    )
+}

@@ -1,0 +1,84 @@
+//! How many nights a trip lasts.
+
+use super::{
+    numbers::{Number, in_figures},
+    text::{Text, ends, skip, skip_back_optional, skip_optional, starts},
+};
+
+const LONGEST: u32 = 366;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unit {
+    Nights,
+    Days,
+    Weeks,
+}
+
+/// The stated length. Parts add up ("2 nights in Rome, 3 in Milan") unless the whole is given too.
+pub(super) fn nights(numbers: &[Number]) -> Option<u32> {
+    let spans: Vec<(Unit, u32)> = numbers.iter().filter_map(span).collect();
+    let total = |unit| {
+        let parts: Vec<u32> = spans.iter().filter(|span| span.0 == unit).map(|span| span.1).collect();
+        let (&first, rest) = parts.split_first()?;
+        let rest_sum = rest.iter().fold(0_u32, |sum, &part| sum.saturating_add(part));
+        let first_is_whole = (rest.len() > 1 && first >= rest_sum) || (first >= 7 && first > 2 * rest_sum);
+        Some(if first_is_whole { first } else { first.saturating_add(rest_sum) }.min(LONGEST))
+    };
+    match (total(Unit::Weeks), total(Unit::Nights), total(Unit::Days)) {
+        (Some(weeks), nights, _) if nights.is_none_or(|nights| nights + 2 < weeks) => Some(weeks),
+        // 3泊5日 has a night on the plane, but "10 days with 2 nights in Venice" is a longer trip.
+        (_, Some(nights), Some(days)) if days > nights + 3 => Some(days - 1),
+        (_, nights, days) => nights.or(days.map(|days| days.saturating_sub(1))),
+    }
+}
+
+/// The length that a word such as "weekend" implies.
+pub(super) fn implied_nights(text: &Text) -> Option<u32> {
+    let lengths = [
+        ("fortnight|半月", 14),
+        ("weeklong|week-long|week long|for the week", 7),
+        ("long weekend", 3),
+        ("day trip|day-trip|daytrip|for the day|日帰り|ひがえり|半日", 0),
+        ("weekend|三連休|3連休", 2),
+        ("overnight|週末|土日|いっぱく", 1),
+    ];
+    let opens_with_week = starts(&text.folded, "week in").then_some(7);
+    lengths.iter().find(|(phrases, _)| text.has(phrases)).map(|&(_, nights)| nights).or(opens_with_week)
+}
+
+fn span(number: &Number) -> Option<(Unit, u32)> {
+    let count = number.count(LONGEST)?;
+    let after = skip_optional(skip_optional(number.after, "-"), "full|whole|more");
+    let units = [
+        ("nights|night|nites|nts|n|泊", Unit::Nights, 1),
+        ("days|day|d|日間|日", Unit::Days, 1),
+        ("weeks|week|wks|wk|週間", Unit::Weeks, 7),
+        ("months|month|ヶ月|か月|カ月|ケ月|ヵ月", Unit::Weeks, 30),
+    ];
+    let (rest, unit, factor) =
+        units.iter().find_map(|&(words, unit, factor)| Some((skip(after, words)?, unit, factor)))?;
+    let is_another_time = (starts(rest, "後|前|目|ago|from now|later|before") && !starts(rest, "前後"))
+        || (ends(number.before, "in") && unit == Unit::Weeks && !starts(rest, "trip"));
+    let is_outing = number.is_article && starts(rest, "trip|trips|out|market|tour|off|or");
+    let is_rate =
+        count == 1 && (is_followed_by_price(rest) || (number.is_article && follows_price(number.before)));
+    let is_date = starts(after, "日") && !starts(after, "日間") && is_day_of_month(number, rest);
+    let is_wrong_word = starts(after, "日本|日光");
+    (!(is_another_time || is_outing || is_rate || is_date || is_wrong_word)).then_some((unit, count * factor))
+}
+
+fn is_followed_by_price(rest: &str) -> bool {
+    starts(rest, "あたり|当たり|の予算") || in_figures(rest).is_some_and(|(amount, _)| amount >= 30.0)
+}
+
+fn follows_price(before: &str) -> bool {
+    let before = skip_back_optional(before, "dollars|euros|pounds|yen|bucks|usd|eur|gbp|jpy|€|baht|each|pp");
+    before.ends_with(|last: char| last.is_ascii_digit())
+}
+
+fn is_day_of_month(number: &Number, rest: &str) -> bool {
+    let closes_range = ends(number.before, "日から|日~|日-");
+    ends(number.before, "月|月の")
+        || starts(rest, "から|まで|に出発|発")
+        || (closes_range && !starts(rest, "の|ほど"))
+}

@@ -1,0 +1,221 @@
+//! Understanding a trip request without a model.
+//!
+//! The text is folded once; each module then reads one thing from it in time linear in its length.
+
+mod amounts;
+mod blackboard;
+mod cues;
+mod currency_words;
+mod dates;
+mod length;
+mod mentions;
+mod numbers;
+mod party;
+mod question;
+mod route;
+mod tastes;
+mod text;
+
+use jiff::civil::Date;
+
+use self::{
+    amounts::{Amounts, Surroundings},
+    route::Route,
+    text::Text,
+};
+pub use self::{
+    blackboard::users_words,
+    question::Question,
+    tastes::{Diet, Interest},
+};
+use crate::{Currency, Lang, Place};
+
+/// What a request says. Whatever it leaves out is `None` or empty, so that an answer can state its assumptions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TripRequest {
+    /// The language of the user's words.
+    pub lang: Lang,
+    /// Where to go, in order. A country or region gives way to the places named inside it.
+    /// Never empty unless there is a [`question`](TripRequest::question).
+    pub destinations: Vec<Place>,
+    /// Where the journey starts.
+    pub origin: Option<Place>,
+    /// Where it only changes planes.
+    pub stopovers: Vec<Place>,
+    /// The length; 0 is a day trip, and "3 days" is 2.
+    pub nights: Option<u32>,
+    /// When it starts.
+    pub start: Option<Start>,
+    /// How many people go, children included.
+    pub travellers: Option<u32>,
+    /// What they want to spend.
+    pub budget: Option<Budget>,
+    /// What they like.
+    pub interests: Vec<Interest>,
+    /// What they do not eat.
+    pub diet: Vec<Diet>,
+    /// A direct question about money, which needs no destination.
+    pub conversion: Option<Conversion>,
+    /// Each destination as the places it may be.
+    stops: Vec<Vec<Place>>,
+    today: Date,
+}
+
+/// When a trip starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    /// On this day.
+    Date(Date),
+    /// Some time in this month.
+    Month {
+        /// The year, stated or the next that has this month.
+        year: i16,
+        /// From 1 to 12.
+        month: i8,
+    },
+}
+
+/// A stated limit on spending.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Budget {
+    /// The sum as stated; of a range, its upper end.
+    pub amount: f64,
+    /// Its currency.
+    pub currency: &'static Currency,
+    /// It is for each traveller rather than the party.
+    pub per_person: bool,
+    /// It is for each day rather than the trip.
+    pub per_day: bool,
+}
+
+/// The currency that the traveller thinks in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Home {
+    /// The currency.
+    pub currency: &'static Currency,
+    /// It was taken from the language alone.
+    pub assumed: bool,
+}
+
+/// A question such as "what is 50 euros in baht".
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Conversion {
+    /// The sum; 1 when only the rate is asked for.
+    pub amount: f64,
+    /// The currency it is in.
+    pub from: &'static Currency,
+    /// The currency it is wanted in.
+    pub to: &'static Currency,
+}
+
+impl TripRequest {
+    /// Reads a request, or the [`users_words`] of a blackboard. Dates without a year fall on or after `today`.
+    pub fn parse(prompt: &str, today: Date) -> TripRequest {
+        let words = users_words(prompt);
+        TripRequest::read(words, Lang::detect(words), today)
+    }
+
+    /// What to ask when there is no destination, or one could be several places.
+    pub fn question(&self) -> Option<Question> {
+        let unclear = self.stops.iter().find(|choices| choices.len() > 1);
+        let choices = unclear.map(Vec::as_slice).or(self.stops.is_empty().then_some(&[]))?;
+        Some(Question::new(choices, self.lang))
+    }
+
+    /// Applies the reply to [`question`](TripRequest::question), along with any other detail it gives.
+    /// A reply that settles nothing leaves the question standing.
+    #[must_use]
+    pub fn with_answer(mut self, reply: &str) -> TripRequest {
+        let words = users_words(reply);
+        let reply = TripRequest::read(words, self.lang, self.today);
+        match self.stops.iter().position(|choices| choices.len() > 1) {
+            Some(index) => match question::chosen(&self.stops[index], words, &reply.destinations) {
+                Some(place) => self.stops[index] = vec![place],
+                None if reply.destinations.is_empty() => {}
+                None => drop(
+                    self.stops.splice(index..=index, reply.destinations.iter().map(|place| vec![*place])),
+                ),
+            },
+            None if self.stops.is_empty() => {
+                // Asked where to, "nice" or "reading" can only be a place.
+                let bare_name = || Place::find(words).map(|place| vec![place]).into_iter().collect();
+                self.stops = if reply.stops.is_empty() { bare_name() } else { reply.stops };
+            }
+            None => {}
+        }
+        TripRequest {
+            destinations: clear_destinations(&self.stops),
+            origin: reply.origin.or(self.origin),
+            stopovers: union(self.stopovers, reply.stopovers),
+            nights: reply.nights.or(self.nights),
+            start: reply.start.or(self.start),
+            travellers: reply.travellers.or(self.travellers),
+            budget: reply.budget.or(self.budget),
+            interests: union(self.interests, reply.interests),
+            diet: union(self.diet, reply.diet),
+            ..self
+        }
+    }
+
+    /// The origin's currency, else the budget's, else the yen for Japanese and the US dollar for English.
+    pub fn home(&self) -> Home {
+        let stated = self
+            .origin
+            .and_then(|origin| origin.country.currency())
+            .or(self.budget.map(|budget| budget.currency));
+        Home { currency: stated.unwrap_or(Currency::usual_for(self.lang)), assumed: stated.is_none() }
+    }
+
+    fn read(words: &str, lang: Lang, today: Date) -> TripRequest {
+        let text = Text::new(words);
+        let numbers = numbers::numbers(&text);
+        let amounts = Amounts::new(&text, &numbers);
+        let mut mentions = mentions::mentions(&text);
+        mentions.retain(|mention| !amounts.covers(&mention.span));
+        let Route { stops, origin, stopovers } = Route::read(&text, mentions);
+
+        let (start, nights_between_dates) = dates::dates(&text, &numbers, today);
+        let nights = nights_between_dates
+            .or_else(|| length::nights(&numbers))
+            .or_else(|| length::implied_nights(&text));
+        let around = Surroundings {
+            origin: origin.and_then(|origin| origin.country.currency()),
+            destination: stops.first().and_then(|stop| stop[0].country.currency()),
+            usual: Currency::usual_for(lang),
+        };
+        let conversion = amounts.conversion(&around, nights.is_some());
+        TripRequest {
+            lang,
+            destinations: clear_destinations(&stops),
+            origin,
+            stopovers,
+            nights,
+            start,
+            travellers: party::travellers(&text, &numbers),
+            budget: amounts.budget(&around).filter(|_| conversion.is_none() || nights.is_some()),
+            interests: tastes::interests(&text),
+            diet: tastes::diets(&text),
+            conversion,
+            stops,
+            today,
+        }
+    }
+}
+
+impl Budget {
+    /// The limit for the whole party and trip. A daily sum counts once for each night, and once on a day trip.
+    pub fn total(&self, travellers: u32, nights: u32) -> f64 {
+        let times = |applies: bool, count: u32| if applies { f64::from(count.max(1)) } else { 1.0 };
+        self.amount * times(self.per_person, travellers) * times(self.per_day, nights)
+    }
+}
+
+fn clear_destinations(stops: &[Vec<Place>]) -> Vec<Place> {
+    stops.iter().filter(|choices| choices.len() == 1).map(|choices| choices[0]).collect()
+}
+
+fn union<T: PartialEq>(mut items: Vec<T>, mut more: Vec<T>) -> Vec<T> {
+    more.retain(|item| !items.contains(item));
+    items.append(&mut more);
+    items
+}

@@ -1,0 +1,1 @@
+"""Generates the tables that the `travel` crate embeds."""
