@@ -62,16 +62,13 @@ pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Re
             }
         }
 
-        let task_id = task_id.ok_or_else(|| lost.clone().unwrap_or_else(|| ClientError::Disconnected {
+        let lost = lost.unwrap_or_else(|| ClientError::Disconnected {
             url: client.endpoint().to_string(),
-            cause: "the stream ended before its first event".into(),
-        }))?;
-        for await event in task(client, task_id) {
+            cause: "the agent stopped answering before its task was done".into(),
+        });
+        for await event in task(client, task_id.ok_or_else(|| lost.clone())?) {
             // An agent that has forgotten the task is best explained by what broke the stream.
-            yield event.map_err(|error| match (&error, lost.take()) {
-                (ClientError::Refused(_), Some(lost)) => lost,
-                _ => error,
-            })?;
+            yield event.map_err(|error| if matches!(error, ClientError::Refused(_)) { lost.clone() } else { error })?;
         }
     }
 }
