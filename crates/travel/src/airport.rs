@@ -40,7 +40,8 @@ impl Airport {
 impl Place {
     /// The airport to fly to, which may take a connection. For a whole country it is the main gateway.
     pub fn arrival_airport(&self) -> Option<Airport> {
-        self.best_airport(|airport| airport.is_gateway || self.kind != PlaceKind::Country)
+        let gateway = (self.kind == PlaceKind::Country).then(|| self.gateway_airport()).flatten();
+        gateway.or_else(|| self.best_airport(|_| true))
     }
 
     /// The nearest main international airport.

@@ -42,7 +42,9 @@ pub(crate) fn places_with_key(key: &str) -> Vec<Place> {
                 .any(|town| region.contains(town) && town.population > region.population.map(|n| n / 20))
     };
     let mut places = all.clone();
-    places.sort_by_cached_key(|place| Reverse((place.fame, !yields(place), place.population)));
+    places.sort_by_cached_key(|place| {
+        Reverse((place.kind == PlaceKind::Country, place.fame, !yields(place), place.population))
+    });
     places
 }
 

@@ -1,7 +1,7 @@
 //! Finding the user's own words in a prompt that also carries other agents' answers.
 
 use super::{mentions::mentions, text::Text};
-use crate::fold::fold;
+use crate::{Lang, fold::fold};
 
 /// Labels that only an orchestrator writes.
 const USER_LABELS: &str = "user request|user's request|users request|the user's request|original request|\
@@ -15,6 +15,11 @@ const AGENT_WORDS: &str = "agent|planner|blackboard|earlier answers|previous ans
                            エージェント|プランナー|黒板|これまでの回答|前の回答";
 const ANSWER_WORDS: &str = "day 1|day 2|1日目|2日目|official language|exchange rate|here is|here's|i recommend|\
                             公用語|為替レート|おすすめです|ご提案|いかがでしょう";
+const TRIP_WORDS: &str =
+    "plan|trip|itinerary|travel|visit|days|night|nights|week|weekend|旅|泊|日間|日帰り|計画|プラン|行きたい";
+const FIRST_PERSON: &str = "my|our|i'm|we're|we've|we are|i want|私|僕|たいです|予定です";
+const AFTERTHOUGHT: &str = "also|too|as well|あと、|それから|ちなみに";
+const FEWEST_PLACES_IN_ANSWERS: usize = 4;
 const DECORATION: [char; 13] = ['#', '*', '_', '[', ']', '【', '】', '<', '>', '=', '-', ' ', '■'];
 const SHORTEST_ANSWER_BYTES: usize = 200;
 
@@ -61,40 +66,51 @@ fn until_next_section(words: &str) -> &str {
     words[..end].split("</").next().unwrap_or_default().trim()
 }
 
+/// The last paragraph, or only its last line where an answer runs right up to it.
 fn split_last_paragraph(prompt: &str) -> Option<(&str, &str)> {
-    let mut start = prompt.len();
-    for line in prompt.split_inclusive('\n').rev() {
-        if line.trim().trim_matches(DECORATION).is_empty() {
-            return Some((&prompt[..start], prompt[start..].trim())).filter(|(_, words)| !words.is_empty());
-        }
-        start -= line.len();
+    let is_text = |line: &&str| !line.trim().trim_matches(DECORATION).is_empty();
+    let length: usize = prompt.split_inclusive('\n').rev().take_while(is_text).map(str::len).sum();
+    let (earlier, paragraph) = prompt.split_at(prompt.len() - length);
+    let Some((above, last_line)) = paragraph.rsplit_once('\n') else {
+        return (length > 0).then(|| (earlier, paragraph.trim()));
+    };
+    let is_answer_above = above.len() >= SHORTEST_ANSWER_BYTES
+        || above.lines().any(|line| line.starts_with(['#', '-', '*', '|']) || is_agent_heading(line))
+        || Lang::detect(above) != Lang::detect(last_line);
+    if earlier.is_empty() || (is_answer_above && Text::new(last_line).has(TRIP_WORDS)) {
+        prompt.rsplit_once('\n').map(|(earlier, line)| (earlier, line.trim()))
+    } else {
+        Some((earlier, paragraph.trim()))
     }
-    prompt.rsplit_once('\n')
 }
 
 fn is_agent_heading(line: &str) -> bool {
     let head = line.split([':', '：']).next().unwrap_or(line);
     let is_heading = line.starts_with(['#', '[', '【', '*', '=', '<']) || head.len() < line.len();
-    is_heading && head.len() < 80 && Text::new(head).has(AGENT_WORDS)
+    let names_agent = |head: Text| head.has(AGENT_WORDS) && !head.has("travel agent|my|our");
+    is_heading && head.len() < 80 && names_agent(Text::new(head))
 }
 
 fn are_answers(earlier: &str, words: &str) -> bool {
     if earlier.lines().any(is_agent_heading) {
         return true;
     }
-    // A person's own draft itinerary also has days and places, but its last paragraph is then not a whole request.
-    let well_known = |text: &Text| {
-        mentions(text)
-            .iter()
-            .filter(|name| name.candidates[0].is_well_known() && !name.is_ordinary_word)
-            .count()
-    };
     let (earlier, words) = (Text::new(earlier), Text::new(words));
-    let reads_as_answer =
-        earlier.has(ANSWER_WORDS) || earlier.folded.lines().any(|line| line.starts_with("##"));
-    let adds_to_request = words.has("also|too|as well|as for|あと|それから|ちなみに|出発");
-    earlier.folded.len() >= SHORTEST_ANSWER_BYTES
-        && reads_as_answer
-        && !adds_to_request
-        && well_known(&words) > 0
+    if earlier.folded.len() < SHORTEST_ANSWER_BYTES
+        || words.has(AFTERTHOUGHT)
+        || well_known_names(&words) == 0
+    {
+        return false;
+    }
+    // A person's own draft also has days and places, but speaks of "our" trip and ends in less than a request.
+    let (is_personal, is_request) = (earlier.has(FIRST_PERSON), words.has(TRIP_WORDS));
+    if earlier.has(ANSWER_WORDS) || earlier.folded.lines().any(|line| line.starts_with("##")) {
+        is_request || !is_personal
+    } else {
+        is_request && !is_personal && well_known_names(&earlier) >= FEWEST_PLACES_IN_ANSWERS
+    }
+}
+
+fn well_known_names(text: &Text) -> usize {
+    mentions(text).iter().filter(|name| name.candidates[0].is_well_known()).count()
 }

@@ -72,7 +72,7 @@ pub(super) fn stated_role(text: &Text, mention: &Mention) -> Option<Role> {
 pub(super) fn stands_as_place(text: &Text, mention: &Mention) -> bool {
     let (before, after) = (before_article(text, mention), text.after(mention.end));
     let is_inside_compound = text.folded[mention.span.clone()].starts_with(is_kanji)
-        && text.folded[..mention.span.start].ends_with(is_kanji)
+        && text.folded[..mention.span.start].ends_with(|last: char| is_kanji(last) || last.is_ascii_digit())
         && !ends(before, "月|日|週|泊|人|末|年|発|間|旬");
     let opens = before.is_empty() || ends(before, "\n|days|nights|weekend|week");
     let closes = after.is_empty() || starts(after, CLAUSE_AFTER) || starts(after, "、|。|の|です|かな");
@@ -83,6 +83,7 @@ pub(super) fn stands_as_place(text: &Text, mention: &Mention) -> bool {
         && (ends(before, DESTINATION_BEFORE)
             || starts(after, DESTINATION_AFTER)
             || has_length
+            || (opens && mention.end > mention.span.end)
             || (opens && closes)
             || (has_topic && !mention.is_ordinary_word)
             || stated_role(text, mention).is_some_and(|role| matches!(role, Role::Origin | Role::Stopover)))
@@ -93,6 +94,7 @@ pub(super) fn reads_as_name(text: &Text, mention: &Mention) -> bool {
     let (before, after) = (text.before(mention.span.start), text.after(mention.end));
     let is_capital = text.is_capital(mention.span.start);
     let ends_clause = after.is_empty()
+        || mention.end > mention.span.end
         || starts(after, CLAUSE_AFTER)
         || !after.starts_with(|next: char| next.is_ascii_alphabetic());
     let opens_sentence = before.is_empty() || ends(before, ".|!|?|\n");

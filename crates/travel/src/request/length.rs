@@ -49,6 +49,9 @@ pub(super) fn implied_nights(text: &Text) -> Option<u32> {
 fn span(number: &Number) -> Option<(Unit, u32)> {
     let count = number.count(LONGEST)?;
     let after = skip_optional(skip_optional(number.after, "-"), "full|whole|more");
+    if count > 0 && count % 24 == 0 && starts(after, "hours|hrs|h|時間") {
+        return Some((Unit::Nights, count / 24));
+    }
     let units = [
         ("nights|night|nites|nts|n|泊", Unit::Nights, 1),
         ("days|day|d|日間|日", Unit::Days, 1),
@@ -57,7 +60,7 @@ fn span(number: &Number) -> Option<(Unit, u32)> {
     ];
     let (rest, unit, factor) =
         units.iter().find_map(|&(words, unit, factor)| Some((skip(after, words)?, unit, factor)))?;
-    let is_another_time = (starts(rest, "後|前|目|ago|from now|later|before") && !starts(rest, "前後"))
+    let is_another_time = (starts(rest, "後|前|目|ago|from now|later") && !starts(rest, "前後"))
         || (ends(number.before, "in") && unit == Unit::Weeks && !starts(rest, "trip"));
     let is_outing = number.is_article && starts(rest, "trip|trips|out|market|tour|off|or");
     let is_rate =
@@ -73,7 +76,7 @@ fn is_followed_by_price(rest: &str) -> bool {
 
 fn follows_price(before: &str) -> bool {
     let before = skip_back_optional(before, "dollars|euros|pounds|yen|bucks|usd|eur|gbp|jpy|€|baht|each|pp");
-    before.ends_with(|last: char| last.is_ascii_digit())
+    before.bytes().rev().take(2).filter(u8::is_ascii_digit).count() == 2
 }
 
 fn is_day_of_month(number: &Number, rest: &str) -> bool {

@@ -112,7 +112,12 @@ fn names_from(folded: &str, start: usize) -> Vec<(usize, String)> {
         if !some_name_starts_with(&key) {
             break;
         }
-        if is_name(&key) && letter != '/' && (letter != ')' || folded[start..end].contains('(')) {
+        let is_city_break = key.ends_with(" city") && folded[end..].starts_with(" break");
+        if is_name(&key)
+            && !is_city_break
+            && letter != '/'
+            && (letter != ')' || folded[start..end].contains('('))
+        {
             names.push((end, key));
         }
     }

@@ -13,9 +13,9 @@ const MEMBERS_JA: &str = "大人|おとな|子供|子ども|こども|幼児|小
 const NOT_PEOPLE: &str = "day|days|night|nights|week|weeks|month|months|hours|weekend|-|/|:";
 const PAIR: &str = "honeymoon|as a couple|for a couple|are a couple|we're a couple|couple's|couples trip|my wife|\
                     my husband|my partner|my girlfriend|my boyfriend|my gf|my bf|my fiance|my fiancee|with a friend|\
-                    with my friend|with my mum|with my mom|with my mother|with my dad|with my father|with my sister|\
-                    with my brother|with my son|with my daughter|夫婦|カップル|新婚|ハネムーン|ふたり|彼女と|彼氏と|\
-                    恋人と|妻と|夫と|母と|父と|娘と|息子と";
+                    夫婦|カップル|新婚|ハネムーン|ふたり|彼女と|彼氏と|恋人と|妻と|夫と|母と|父と|娘と|息子と";
+const COMPANION: &str =
+    "my friend|my mum|my mom|my mother|my dad|my father|my sister|my brother|my son|my daughter";
 const ALONE: &str = "solo|alone|by myself|on my own|just me|ひとり旅|ひとりで|ソロ";
 
 pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
@@ -33,7 +33,7 @@ pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
         if is_member {
             members = members.saturating_add(count);
             counts_adults |= starts(number.after, "adult|adults") || ends(before, "大人|おとな");
-            accompanies |= after_ja.is_some() || ends(before, "with|me and|and|plus");
+            accompanies |= after_ja.is_some() || ends(before, "with|w/|me and|and|plus");
         } else if after_ja.is_some() || is_whole_party(number) {
             let is_couple_with_children = count == 2 && ends(before, "夫婦") && text.has(MEMBERS_JA);
             if !is_couple_with_children {
@@ -43,7 +43,7 @@ pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
     }
     let speakers = match () {
         () if text.has("with my parents|両親と") => Some(3),
-        () if text.has(PAIR) => Some(2),
+        () if text.has(PAIR) || has_companion(text) => Some(2),
         () if text.has(ALONE) || accompanies => Some(1),
         () => None,
     };
@@ -53,6 +53,17 @@ pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
         _ if members == 1 && text.has("with a friend") => Some(2),
         _ => Some(members.saturating_add(speakers.unwrap_or(0))),
     }
+}
+
+/// "With my sister" or "Anna and I are going", but not "visiting my sister".
+fn has_companion(text: &Text) -> bool {
+    text.find(COMPANION).any(|span| ends(text.before(span.start), "with|w/|taking|bringing|me and"))
+        || text.find("and i").any(|span| {
+            let subject =
+                text.before(span.start).trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
+            let subject = subject.trim_end_matches(' ');
+            subject.is_empty() || ends(subject, ".|!|\n|my") || ends(subject, COMPANION)
+        })
 }
 
 fn is_whole_party(number: &Number) -> bool {

@@ -1,8 +1,10 @@
 //! Asking instead of guessing, and reading the reply.
 
+use std::ops::Range;
+
 use super::{
     numbers::numbers,
-    text::{Text, starts},
+    text::{Text, ends, starts},
 };
 use crate::{Lang, Place, PlaceKind};
 
@@ -36,6 +38,10 @@ impl Question {
     }
 }
 
+fn is_denied(text: &Text, span: &Range<usize>) -> bool {
+    ends(text.before(span.start), "not|not the|not the us") || starts(text.after(span.end), "ではな|じゃな")
+}
+
 fn describe(place: &Place, lang: Lang) -> String {
     match place.kind {
         PlaceKind::Country => {
@@ -60,7 +66,7 @@ pub(super) fn chosen(choices: &[Place], reply: &str, named: &[Place]) -> Option<
         ("country|nation|国|caucasus|コーカサス", PlaceKind::Country),
     ]
     .iter()
-    .find(|(words, _)| text.has(words))
+    .find(|(words, _)| text.find(words).any(|span| !is_denied(&text, &span)))
     .and_then(|&(_, kind)| only(&|choice| choice.kind == kind));
     let by_number = || {
         let is_choice =

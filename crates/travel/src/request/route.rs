@@ -152,6 +152,11 @@ fn merge_qualifiers(text: &Text, names: impl Iterator<Item = Named>) -> Vec<Name
         {
             narrowed = inside(&name, last);
         }
+        if narrowed.is_empty() && words == "の" && last.likeliest().kind == PlaceKind::Island {
+            // An island often lends its name to the whole group: タヒチのボラボラ島.
+            let country = last.likeliest().country;
+            narrowed.extend(name.mention.candidates.iter().filter(|place| place.country == country));
+        }
         if narrowed.is_empty() {
             merged.push(name);
         } else {

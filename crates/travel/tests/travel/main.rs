@@ -1,0 +1,22 @@
+//! The crate through its public API.
+
+mod accuracy;
+mod blackboards;
+mod countries;
+mod facts;
+mod hostile_text;
+mod labels;
+mod questions;
+
+use jiff::civil::{Date, date};
+use travel::TripRequest;
+
+const TODAY: Date = date(2027, 1, 2);
+
+fn parse(text: &str) -> TripRequest {
+    TripRequest::parse(text, TODAY)
+}
+
+fn destination_names(request: &TripRequest) -> Vec<&'static str> {
+    request.destinations.iter().map(|place| place.name.en).collect()
+}
