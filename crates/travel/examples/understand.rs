@@ -5,7 +5,7 @@ use std::time::Instant;
 use travel::{Place, TripRequest};
 
 fn main() {
-    let today = jiff::Zoned::now().date();
+    let today = jiff::ZonedDateTime::now().date();
     for text in std::env::args().skip(1) {
         let started = Instant::now();
         let request = TripRequest::parse(&text, today);
