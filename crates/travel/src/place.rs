@@ -109,6 +109,10 @@ impl Place {
         }
     }
 
+    pub(crate) fn is_in_us_state(&self, postal_code: &str) -> bool {
+        self.country.code == "US" && self.region.eq_ignore_ascii_case(postal_code)
+    }
+
     pub(crate) fn parse(row: [&'static str; 11]) -> Option<Place> {
         let [country, kind, en, ja, latitude, longitude, zone, population, fame, region, town] = row;
         let country = Country::by_code(country)?;

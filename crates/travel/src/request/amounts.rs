@@ -55,8 +55,10 @@ impl<'a> Amounts<'a> {
             let before = skip_back_optional(before, PER_PERSON_BEFORE);
             ends(skip_back_optional(before, "is|of|:|は|が"), BUDGET) || starts(sum.after, "budget")
         };
-        let is_bare_man =
-            |sum: &Sum| sum.amount >= 1e4 && starts(sum.after, "以内|以下|まで|くらい|ぐらい|程度|で");
+        let is_bare_man = |sum: &Sum| {
+            sum.amount >= 1e4
+                && (sum.after.is_empty() || starts(sum.after, "以内|以下|まで|くらい|ぐらい|程度|で|、|。"))
+        };
         let sums = self
             .sums()
             .filter(|sum| sum.word.is_some() || (sum.amount >= 50.0 && is_labelled(sum)) || is_bare_man(sum));
@@ -76,9 +78,14 @@ impl<'a> Amounts<'a> {
         })
     }
 
+    /// Whether the request calls some sum its budget.
+    pub(super) fn names_budget(&self) -> bool {
+        self.text.has(BUDGET)
+    }
+
     /// `is_trip` says that the request gives a length of stay, so a lone sum is its budget.
     pub(super) fn conversion(&self, around: &Surroundings, is_trip: bool) -> Option<Conversion> {
-        let is_trip = is_trip || self.text.has(BUDGET);
+        let is_trip = is_trip || self.names_budget();
         let (names_exchange, asks) = (self.text.has(EXCHANGE), self.text.has(HOW_MUCH));
         let Some((amount, source)) = self.sums().find_map(|sum| Some((sum.amount, sum.word?))) else {
             return self.bare_rate(around, names_exchange || asks).filter(|_| !is_trip);

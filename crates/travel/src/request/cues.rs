@@ -29,9 +29,11 @@ const STOPOVER_AFTER: &str = "layover|stopover|経由|を経由|乗り継|乗継
                               での乗り継|でのトランジット";
 const EXCLUDED_BEFORE: &str = "not|except|except for|instead of|rather than|other than|avoid|avoiding|skip|skipping|\
                                been to|went to|visited|already did|already seen|done|did|loved|than|anywhere but|\
-                               forget|去年は|去年|昨年は|昨年|前回は|前回の|前回";
+                               forget|don't want to go to|don't want to visit|not going to|not interested in|\
+                               去年は|去年|昨年は|昨年|前回は|前回の|前回";
 const EXCLUDED_AFTER: &str = "以外|ではなく|じゃなく|でなく|は行った|はもう|には行った|に行ったこと|に行ったので|は何度も|は除|を除|\
-                              はやめ|をやめ|は避け|は飽き|は行かな|には行かな|よりも|の代わり|は去年|last year|last time";
+                              はやめ|をやめ|は避け|には行きたくな|\
+                              は行きたくな|は飽き|は行かな|には行かな|よりも|の代わり|は去年|last year|last time";
 const PERSON_BEFORE: &str = "friend|wife|husband|partner|daughter|son|sister|brother|girlfriend|boyfriend|named|\
                              name is|name's|i'm|i am|mr|mr.|mrs|ms|dear|thanks,|regards,|aunt|uncle|cousin";
 const NOT_A_PLACE_AFTER: &str = "語|人|料理|風|製|航空|時間|さん|様|と申|airlines|airways|air|and i";
@@ -62,7 +64,7 @@ pub(super) fn stated_role(text: &Text, mention: &Mention) -> Option<Role> {
         (Role::Excluded, EXCLUDED_BEFORE, EXCLUDED_AFTER),
     ];
     let role = roles.iter().find(|(_, leads, follows)| ends(before, leads) || starts(after, follows))?.0;
-    let goes_there = ends(before, "go back to|going back to|get back to")
+    let goes_there = ends(before, "go back to|going back to|get back to|and out of")
         || (role == Role::Excluded && is_negated_visit)
         || (role == Role::NotAPlace && starts(after, "and i") && ends(before, DESTINATION_BEFORE));
     (!goes_there).then_some(role)
@@ -97,11 +99,12 @@ pub(super) fn reads_as_name(text: &Text, mention: &Mention) -> bool {
         || mention.end > mention.span.end
         || starts(after, CLAUSE_AFTER)
         || !after.starts_with(|next: char| next.is_ascii_alphabetic());
+    let is_sizeable = mention.candidates[0].population > Some(100_000) || starts(after, ",");
     let opens_sentence = before.is_empty() || ends(before, ".|!|?|\n");
     match &text.folded[mention.span.clone()] {
         "us" => text.is_capital(mention.span.start + 1),
         _ if mention.candidates[0].is_well_known() => ends_clause || (is_capital && !opens_sentence),
-        _ => is_capital && ends_clause && !opens_sentence,
+        _ => is_capital && ends_clause && !opens_sentence && is_sizeable,
     }
 }
 

@@ -22,8 +22,8 @@ const NOT_PLACES: &str = "日本酒|日本食|日本海|日本庭園|日本語|�
                           シティ|ゴルフ|スパ|サンド|ロスト|メイン|ルート|タワー|セール|デート|レート|パン|バー|ビール|\
                           south america|north america|central america|latin america|南アメリカ|北アメリカ|asia|アジア|\
                           europe|ヨーロッパ|africa|アフリカ|eid|ramadan|bbq|airbnb|asap|ok|hi|gw|pax|visa|golden week";
-const CALENDAR_WORDS: &str =
-    "jan|feb|mar|march|apr|may|jun|jul|aug|august|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun";
+const CALENDAR_WORDS: &str = "spring|summer|winter|easter|christmas|\
+                              jan|feb|mar|march|apr|may|jun|jul|aug|august|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun";
 const JAPANESE_SUFFIXES: &str =
     "島|諸島|市内|市|県|州|府|地方|周辺|近郊|国内|国際空港|空港|駅|温泉|遺跡|神殿|方面|あたり|共和国|王国";
 

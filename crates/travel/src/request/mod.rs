@@ -9,6 +9,7 @@ mod currency_words;
 mod dates;
 mod length;
 mod mentions;
+mod names;
 mod numbers;
 mod party;
 mod question;
@@ -192,7 +193,7 @@ impl TripRequest {
             nights,
             start,
             travellers: party::travellers(&text, &numbers),
-            budget: amounts.budget(&around).filter(|_| conversion.is_none() || nights.is_some()),
+            budget: amounts.budget(&around).filter(|_| conversion.is_none() || amounts.names_budget()),
             interests: tastes::interests(&text),
             diet: tastes::diets(&text),
             conversion,

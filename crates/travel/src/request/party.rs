@@ -49,7 +49,7 @@ pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
     };
     match members {
         0 => speakers,
-        _ if counts_adults => Some(members),
+        _ if counts_adults => Some(members.saturating_add(text.has("子供と|子どもと|赤ちゃんと").into())),
         _ if members == 1 && text.has("with a friend") => Some(2),
         _ => Some(members.saturating_add(speakers.unwrap_or(0))),
     }
