@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    agent_host::main::<travel_planner_agent::Planner>()
+}
