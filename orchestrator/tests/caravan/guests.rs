@@ -1,0 +1,97 @@
+//! Other agents for `--agents`, served inside the test.
+
+use std::sync::{Arc, Mutex};
+
+use a2a_core::*;
+use serde_json::json;
+use tokio::net::TcpListener;
+use tokio::sync::Notify;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Habit {
+    Says(&'static str),
+    /// Streams the text, and then sends all of it again as a replacement.
+    Repeats(&'static str),
+    Fails,
+    Rejects,
+    Asks,
+    Hangs,
+    Overflows,
+}
+
+#[derive(Clone)]
+pub(crate) struct Guest {
+    pub address: String,
+    pub received: Arc<Mutex<Vec<Message>>>,
+    pub working: Arc<Notify>,
+    pub canceled: Arc<Notify>,
+    habit: Habit,
+    takes_json: bool,
+}
+
+pub(crate) async fn guest(habit: Habit) -> Guest {
+    guest_taking_json(habit, false).await
+}
+
+pub(crate) async fn guest_taking_json(habit: Habit, takes_json: bool) -> Guest {
+    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    let guest = Guest {
+        address,
+        received: Arc::default(),
+        working: Arc::default(),
+        canceled: Arc::default(),
+        habit,
+        takes_json,
+    };
+    tokio::spawn(Server::new(Engine::new(guest.clone())).serve(listener, std::future::pending()));
+    guest
+}
+
+pub(crate) fn addresses(guests: &[&Guest]) -> String {
+    guests.iter().map(|guest| &*guest.address).collect::<Vec<_>>().join(",")
+}
+
+impl Guest {
+    pub(crate) fn calls(&self) -> usize {
+        self.received.lock().unwrap().len()
+    }
+}
+
+impl AgentExecutor for Guest {
+    fn profile(&self) -> Profile {
+        let profile = Profile::new("Guest Agent", "Visits \u{1b}]0;owned\u{7}");
+        if self.takes_json { profile.takes("application/json") } else { profile }
+    }
+
+    async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
+        self.received.lock().unwrap().extend(turn.history().last().cloned());
+        let mut writer = turn.writer("answer");
+        match self.habit {
+            Habit::Says(text) | Habit::Repeats(text) => {
+                text.chars().for_each(|letter| writer.push(letter));
+                if matches!(self.habit, Habit::Repeats(_)) {
+                    writer.rewrite(text);
+                }
+            }
+            Habit::Fails => {
+                writer.push("half a thought");
+                return Err(Failure::new("out of ideas"));
+            }
+            Habit::Rejects => return Ok(Outcome::Rejected("not my field".into())),
+            Habit::Asks => match turn.answer("month") {
+                Some(month) => writer.push(format!("Packed for {month}.")),
+                None => return Ok(Outcome::ask("month", "Which month?")),
+            },
+            Habit::Hangs => {
+                let canceled = self.canceled.clone();
+                turn.on_abort(async move { canceled.notify_one() });
+                self.working.notify_one();
+                std::future::pending().await
+            }
+            Habit::Overflows => writer.push("x".repeat(limits::EVENT)),
+        }
+        writer.finish_with([Part::data(json!({ "seen": true }))]);
+        Ok(Outcome::Completed)
+    }
+}

@@ -1,0 +1,11 @@
+//! The `caravan` binary as a user runs it.
+
+mod command;
+mod guests;
+
+mod borders;
+mod mistakes;
+mod models;
+mod runs;
+mod settings;
+mod trips;
