@@ -1,4 +1,6 @@
-//! Prints what is understood of each argument: `cargo run -p travel --example understand -- "3 days in Lisbon"`.
+//! Prints what is understood of each argument.
+//!
+//! `cargo run -p travel --example understand -- "3 days in Lisbon"`.
 
 use std::time::Instant;
 

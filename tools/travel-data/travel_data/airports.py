@@ -22,6 +22,8 @@ def rows(places: list[Place], capitals: dict[str, Place]) -> list[Row]:
         airport["iata"]: airport for airport in json.loads(gzip.decompress(packed)) if airport["iata"]
     }
     listed = tomllib.loads((ROOT / "tables/airports.toml").read_text(encoding="utf-8"))
+    for code, facts in listed["reassigned"].items():
+        airports[code] |= facts
     gateways, regional = (
         [airports[code] for code in listed[tier].split()] for tier in ("gateways", "regional")
     )

@@ -40,6 +40,8 @@ class Gazetteer:
             town = self.town(row["country"], row["en"])
             town.rename(row["en"], row["ja"])
             town.fame = Fame.WELL_KNOWN
+        for row in own_table("minor-towns.csv"):
+            self.town(row["country"], row["en"]).rename(row["en"], row["ja"])
         self.areas = [self.area(row) for row in own_table("areas.csv")]
         self.capitals = self.find_capitals()
         # The American state is as likely to be meant as the country, so a request for it gets a question.

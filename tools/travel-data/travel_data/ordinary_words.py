@@ -1,4 +1,4 @@
-"""Place names that are also everyday English, and so need a clear cue to count as places."""
+"""Place names that are also everyday words, and so need a clear cue to count as places."""
 
 import re
 from pathlib import Path
@@ -10,6 +10,8 @@ from .place import Fame, Place, plain
 WELL_KNOWN_BUT_ORDINARY = {
     *("bath", "bled", "buffalo", "chad", "cork", "hue", "java", "jersey", "jordan", "la", "male", "nice"),
     *("petra", "phoenix", "pyramids", "reunion", "split", "turkey", "us", "victoria", "emirates"),
+    *("キャンディ", "コーク", "ゴール", "スプリット", "フェニックス", "ブレッド", "マスカット", "ロス"),
+    *("日光", "高山"),
 }
 
 

@@ -1,17 +1,19 @@
 //! Sums of money: the budget, or a question about exchange.
 
+use std::ops::Range;
+
 use super::{
     Budget, Conversion,
     currency_words::{CurrencyWord, currency_words},
-    numbers::Number,
+    numbers::{Number, in_figures},
     text::{Text, ends, skip, skip_back_optional, skip_optional, starts},
 };
 use crate::Currency;
 
 const BUDGET: &str = "budget|spend|予算|費用";
 const EXCHANGE: &str = "convert|conversion|exchange|rate|換算|両替|レート|為替|にすると|に直";
-const HOW_MUCH: &str =
-    "how much is|how much are|what is|what's|whats|how many|worth|はいくら|っていくら|でいくら|は何";
+const HOW_MUCH: &str = "how much is|how much are|what is|what's|whats|how many|worth|はいくら|っていくら|\
+                        でいくら|は何";
 const PER_PERSON: &str = "per person|each|pp|a head|per head|a person|/person|/人|ずつ";
 const PER_PERSON_BEFORE: &str = "1人|一人|ひとり|1名|一名|per person";
 const PER_DAY: &str = "a day|per day|/day|a night|per night|/night|daily|/日|/泊";
@@ -42,8 +44,8 @@ impl<'a> Amounts<'a> {
         Amounts { text, numbers, words: currency_words(text) }
     }
 
-    /// Whether the offset lies in a currency's name, like タイ in タイバーツ.
-    pub(super) fn covers(&self, span: &std::ops::Range<usize>) -> bool {
+    /// Whether the span lies in a currency's name, like タイ in タイバーツ.
+    pub(super) fn covers(&self, span: &Range<usize>) -> bool {
         let next = self.words.partition_point(|word| word.span.end < span.end);
         let is_plain_place = |word: &CurrencyWord| word.span == *span && !self.follows_figure(word);
         self.words.get(next).is_some_and(|word| word.span.start <= span.start && !is_plain_place(word))
@@ -133,8 +135,7 @@ impl<'a> Amounts<'a> {
             let sign =
                 sign.filter(|word| !number.is_article && !self.follows_figure(word) && self.can_lead(word));
             // In "10〜15万円" and "$1000-1500" the upper end is the limit.
-            let upper =
-                skip(number.after, "-|~|to").and_then(super::numbers::in_figures).filter(|_| unit.is_none());
+            let upper = skip(number.after, "-|~|to").and_then(in_figures).filter(|_| unit.is_none());
             if upper.is_some() && sign.is_none() {
                 return None;
             }

@@ -5,18 +5,19 @@ use crate::{Lang, fold::fold};
 
 /// Labels that only an orchestrator writes.
 const USER_LABELS: &str = "user request|user's request|users request|the user's request|original request|\
-                           original user request|user query|user question|user prompt|user input|user message|\
-                           the user asked|user|ユーザーの依頼|ユーザーからの依頼|ユーザーのリクエスト|ユーザーリクエスト|\
-                           ユーザーの要望|ユーザーの質問|ユーザーの入力|ユーザー入力|ユーザの依頼|ユーザー|元の依頼|元のリクエスト|\
+                           original user request|user query|user question|user prompt|user input|\
+                           user message|the user asked|user|ユーザーの依頼|ユーザーからの依頼|\
+                           ユーザーのリクエスト|ユーザーリクエスト|ユーザーの要望|ユーザーの質問|\
+                           ユーザーの入力|ユーザー入力|ユーザの依頼|ユーザー|元の依頼|元のリクエスト|\
                            利用者の依頼|旅行者の依頼|traveller's request|traveler's request";
 /// Labels that a person might also put in a request of their own.
 const PLAIN_LABELS: &str = "request|query|question|prompt|task|依頼|依頼内容|リクエスト|質問|要望";
-const AGENT_WORDS: &str = "agent|planner|blackboard|earlier answers|previous answers|previous results|assistant|\
-                           エージェント|プランナー|黒板|これまでの回答|前の回答";
-const ANSWER_WORDS: &str = "day 1|day 2|1日目|2日目|official language|exchange rate|here is|here's|i recommend|\
-                            公用語|為替レート|おすすめです|ご提案|いかがでしょう";
-const TRIP_WORDS: &str =
-    "plan|trip|itinerary|travel|visit|days|night|nights|week|weekend|旅|泊|日間|日帰り|計画|プラン|行きたい";
+const AGENT_WORDS: &str = "agent|planner|blackboard|earlier answers|previous answers|previous results|\
+                           assistant|エージェント|プランナー|黒板|これまでの回答|前の回答";
+const ANSWER_WORDS: &str = "day 1|day 2|1日目|2日目|official language|exchange rate|here is|here's|\
+                            i recommend|公用語|為替レート|おすすめです|ご提案|いかがでしょう";
+const TRIP_WORDS: &str = "plan|trip|itinerary|travel|visit|days|night|nights|week|weekend|旅|泊|日間|\
+                          日帰り|計画|プラン|行きたい";
 const FIRST_PERSON: &str = "my|our|i'm|we're|we've|we are|i want|私|僕|たいです|予定です";
 const AFTERTHOUGHT: &str = "also|too|as well|あと、|それから|ちなみに";
 const FEWEST_PLACES_IN_ANSWERS: usize = 4;
@@ -56,6 +57,7 @@ fn split_at_label<'a>(prompt: &'a str, labels: &str) -> Option<(&'a str, &'a str
 
 /// Some orchestrators put the request first, or close it with a tag.
 fn until_next_section(words: &str) -> &str {
+    let words = words.split("</").next().unwrap_or_default();
     let mut end = 0;
     for line in words.split_inclusive('\n') {
         if end > 0 && is_agent_heading(line) {
@@ -63,7 +65,7 @@ fn until_next_section(words: &str) -> &str {
         }
         end += line.len();
     }
-    words[..end].split("</").next().unwrap_or_default().trim()
+    words[..end].trim()
 }
 
 /// The last paragraph, or only its last line where an answer runs right up to it.
@@ -102,7 +104,7 @@ fn are_answers(earlier: &str, words: &str) -> bool {
     {
         return false;
     }
-    // A person's own draft also has days and places, but speaks of "our" trip and ends in less than a request.
+    // A person's own draft also has days and places, but says "our" and ends in less than a request.
     let (is_personal, is_request) = (earlier.has(FIRST_PERSON), words.has(TRIP_WORDS));
     if earlier.has(ANSWER_WORDS) || earlier.folded.lines().any(|line| line.starts_with("##")) {
         is_request || !is_personal

@@ -18,35 +18,40 @@ pub(super) enum Role {
     NotAPlace,
 }
 
-const ORIGIN_BEFORE: &str = "from|from:|leaving|departing|departure:|out of|live in|lives in|living in|based in|\
-                             home in|home is|home to|back to|back in|origin:|ex|出発地:|出発地は|出発:|出発は|住まいは";
+const ORIGIN_BEFORE: &str = "from|from:|leaving|departing|departure:|out of|live in|lives in|living in|\
+                             based in|home in|home is|home to|back to|back in|origin:|ex|出発地:|出発地は|\
+                             出発:|出発は|住まいは";
 const ORIGIN_AFTER: &str = "から|発|出発|を出発|より|在住|に住|住み|住まい|出身|に帰|へ帰|-based|based";
-const STOPOVER_BEFORE: &str = "via|layover in|layover at|stopover in|stopover at|stop over in|stopping over in|\
-                               connecting in|connecting through|connection in|transit in|transiting|transit through|\
-                               transiting through|changing planes in|change planes in|changing in|transfer in|\
-                               経由地:|経由地は|経由は|乗り継ぎは";
-const STOPOVER_AFTER: &str = "layover|stopover|経由|を経由|乗り継|乗継|で乗り継|で乗継|で乗り換|乗り換|トランジット|でトランジット|\
-                              での乗り継|でのトランジット";
-const EXCLUDED_BEFORE: &str = "not|except|except for|instead of|rather than|other than|avoid|avoiding|skip|skipping|\
-                               been to|went to|visited|already did|already seen|done|did|loved|than|anywhere but|\
-                               forget|don't want to go to|don't want to visit|not going to|not interested in|\
-                               去年は|去年|昨年は|昨年|前回は|前回の|前回";
-const EXCLUDED_AFTER: &str = "以外|ではなく|じゃなく|でなく|は行った|はもう|には行った|に行ったこと|に行ったので|は何度も|は除|を除|\
-                              はやめ|をやめ|は避け|には行きたくな|\
-                              は行きたくな|は飽き|は行かな|には行かな|よりも|の代わり|は去年|last year|last time";
-const PERSON_BEFORE: &str = "friend|wife|husband|partner|daughter|son|sister|brother|girlfriend|boyfriend|named|\
-                             name is|name's|i'm|i am|mr|mr.|mrs|ms|dear|thanks,|regards,|aunt|uncle|cousin";
+const STOPOVER_BEFORE: &str = "via|layover in|layover at|stopover in|stopover at|stop over in|\
+                               stopping over in|connecting in|connecting through|connection in|transit in|\
+                               transiting|transit through|transiting through|changing planes in|\
+                               change planes in|changing in|transfer in|経由地:|経由地は|経由は|\
+                               乗り継ぎは";
+const STOPOVER_AFTER: &str = "layover|stopover|経由|を経由|乗り継|乗継|で乗り継|で乗継|で乗り換|乗り換|\
+                              トランジット|でトランジット|での乗り継|でのトランジット";
+const EXCLUDED_BEFORE: &str = "not|except|except for|instead of|rather than|other than|avoid|avoiding|\
+                               skip|skipping|been to|went to|visited|already did|already seen|done|did|\
+                               loved|than|anywhere but|forget|don't want to go to|don't want to visit|\
+                               not going to|not interested in|去年は|去年|昨年は|昨年|前回は|前回の|前回";
+const EXCLUDED_AFTER: &str = "以外|ではなく|じゃなく|でなく|は行った|はもう|には行った|に行ったこと|\
+                              に行ったので|は何度も|は除|を除|はやめ|をやめ|は避け|には行きたくな|\
+                              は行きたくな|は飽き|は行かな|には行かな|よりも|の代わり|は去年|last year|\
+                              last time";
+const PERSON_BEFORE: &str = "friend|wife|husband|partner|daughter|son|sister|brother|girlfriend|boyfriend|\
+                             named|name is|name's|i'm|i am|mr|mr.|mrs|ms|dear|thanks,|regards,|aunt|uncle|\
+                             cousin";
 const NOT_A_PLACE_AFTER: &str = "語|人|料理|風|製|航空|時間|さん|様|と申|airlines|airways|air|and i";
 const STILL_A_PLACE_AFTER: &str = "人気|語学|発祥|発見|より安";
 
-const DESTINATION_BEFORE: &str = "to|in|visit|visiting|see|seeing|explore|exploring|around|through|across|tour|\
-                                  touring|at|then|destination:|destination is|to:|about|→|->|行き先:|行き先は|行先:|\
-                                  目的地:|目的地は|場所は";
-const DESTINATION_AFTER: &str = "へ|に|で|を|の旅|の観光|のおすすめ|のプラン|のモデル|の通貨|の公用語|の言葉|のグルメ|のレストラン|旅|観光|\
-                                 行き|行く|まで|周遊|一周|滞在|出張|巡り|めぐり|日帰り|弾丸|女子旅|家族旅行|ひとり旅|ツアー";
+const DESTINATION_BEFORE: &str = "to|in|visit|visiting|see|seeing|explore|exploring|around|through|across|\
+                                  tour|touring|at|then|destination:|destination is|to:|about|→|->|行き先:|\
+                                  行き先は|行先:|目的地:|目的地は|場所は";
+const DESTINATION_AFTER: &str = "へ|に|で|を|の旅|の観光|のおすすめ|のプラン|のモデル|の通貨|の公用語|\
+                                 の言葉|のグルメ|のレストラン|旅|観光|行き|行く|まで|周遊|一周|滞在|出張|\
+                                 巡り|めぐり|日帰り|弾丸|女子旅|家族旅行|ひとり旅|ツアー";
 const TRIP_AFTER: &str = "trip|itinerary|weekend|getaway|holiday|vacation|city break|road trip|honeymoon";
-const CLAUSE_AFTER: &str =
-    ",|.|!|?|:|;|(|)|-|\n|for|in|on|with|and|then|from|next|this|over|during|please|pls|via|by|at";
+const CLAUSE_AFTER: &str = ",|.|!|?|:|;|(|)|-|\n|for|in|on|with|and|then|from|next|this|over|during|\
+                            please|pls|via|by|at";
 
 /// The role that the words next to the name give it, if any.
 pub(super) fn stated_role(text: &Text, mention: &Mention) -> Option<Role> {

@@ -53,8 +53,8 @@ const WORDS: [(&str, &str); 44] = [
     ("hryvnia|フリブニャ", "UAH"),
 ];
 /// Codes that people type in lower case; the rest could be words ("all", "try", "cup").
-const COMMON_CODES: &str =
-    "usd|eur|jpy|gbp|aud|cad|nzd|chf|cny|krw|thb|twd|hkd|sgd|vnd|inr|idr|myr|mxn|uzs|aed";
+const COMMON_CODES: &str = "usd|eur|jpy|gbp|aud|cad|nzd|chf|cny|krw|thb|twd|hkd|sgd|vnd|inr|idr|myr|mxn|\
+                            uzs|aed";
 
 /// Full names as people write them: "thai baht", "タイバーツ", "タイ・バーツ".
 static FULL_NAMES: LazyLock<Vec<(String, &Currency)>> = LazyLock::new(|| {

@@ -1,5 +1,7 @@
 //! How many nights a trip lasts.
 
+use std::ops::Range;
+
 use super::{
     numbers::{Number, in_figures},
     text::{Text, ends, skip, skip_back_optional, skip_optional, starts},
@@ -42,13 +44,18 @@ pub(super) fn implied_nights(text: &Text) -> Option<u32> {
         ("weekend|三連休|3連休", 2),
         ("overnight|週末|土日|いっぱく", 1),
     ];
-    let opens_with_week = starts(&text.folded, "week in").then_some(7);
-    lengths.iter().find(|(phrases, _)| text.has(phrases)).map(|&(_, nights)| nights).or(opens_with_week)
+    let is_a_length =
+        |week: Range<usize>| !ends(text.before(week.start), "next|this|last|golden|per|a|fashion|holy");
+    let bare_week = text.find("week").any(is_a_length).then_some(7);
+    lengths.iter().find(|(phrases, _)| text.has(phrases)).map(|&(_, nights)| nights).or(bare_week)
 }
 
 fn span(number: &Number) -> Option<(Unit, u32)> {
     let count = number.count(LONGEST)?;
-    let after = skip_optional(skip_optional(number.after, "-"), "full|whole|more");
+    let after = skip_optional(
+        skip_optional(number.after, "-"),
+        "full|whole|more|free|spare|extra|short|relaxing|quiet",
+    );
     if count > 0 && count % 24 == 0 && starts(after, "hours|hrs|h|時間") {
         return Some((Unit::Nights, count / 24));
     }

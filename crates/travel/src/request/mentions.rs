@@ -14,18 +14,21 @@ use crate::{
 
 const LONGEST_NAME_BYTES: usize = 120;
 /// Katakana words that are run together with a name, as in ハワイツアー.
-const COMPOUND_WORDS: &str = "ツアー|プラン|ホテル|リゾート|ステイ|ドライブ|クルーズ|ハネムーン|ファミリー|トランジット|\
-                              モデルコース|ガイド|エリア|ディズニー|スキー|ゴルフ|ストップオーバー|プチ|ソロ|レストラン";
+const COMPOUND_WORDS: &str = "ツアー|プラン|ホテル|リゾート|ステイ|ドライブ|クルーズ|ハネムーン|\
+                              ファミリー|トランジット|モデルコース|ガイド|エリア|ディズニー|スキー|ゴルフ|\
+                              ストップオーバー|プチ|ソロ|レストラン";
 /// Words that some town happens to be called, or that start with a place's name.
-const NOT_PLACES: &str = "日本酒|日本食|日本海|日本庭園|日本語|観光|温泉|自然|文化|大人|中央|高原|海岸|空港|平和|東西|南北|\
-                          ホテル|プラン|ツアー|リゾート|バス|プール|カレー|パーク|センター|マーケット|ビザ|ベスト|コース|\
-                          シティ|ゴルフ|スパ|サンド|ロスト|メイン|ルート|タワー|セール|デート|レート|パン|バー|ビール|\
-                          south america|north america|central america|latin america|南アメリカ|北アメリカ|asia|アジア|\
-                          europe|ヨーロッパ|africa|アフリカ|eid|ramadan|bbq|airbnb|asap|ok|hi|gw|pax|visa|golden week";
-const CALENDAR_WORDS: &str = "spring|summer|winter|easter|christmas|\
-                              jan|feb|mar|march|apr|may|jun|jul|aug|august|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun";
-const JAPANESE_SUFFIXES: &str =
-    "島|諸島|市内|市|県|州|府|地方|周辺|近郊|国内|国際空港|空港|駅|温泉|遺跡|神殿|方面|あたり|共和国|王国";
+const NOT_PLACES: &str = "高山病|日光浴|北京ダック|上海蟹|日本酒|日本食|日本海|日本庭園|日本語|観光|温泉|自然|文化|大人|中央|高原|海岸|\
+                          空港|平和|東西|南北|ホテル|プラン|ツアー|リゾート|バス|プール|カレー|パーク|\
+                          センター|マーケット|ビザ|ベスト|コース|シティ|ゴルフ|スパ|サンド|ロスト|メイン|\
+                          ルート|タワー|セール|デート|レート|パン|バー|ビール|south america|north america|\
+                          central america|latin america|南アメリカ|北アメリカ|asia|アジア|europe|\
+                          ヨーロッパ|africa|アフリカ|eid|ramadan|bbq|airbnb|asap|ok|hi|gw|pax|visa|\
+                          golden week";
+const CALENDAR_WORDS: &str = "spring|summer|winter|easter|christmas|jan|feb|mar|march|apr|may|jun|jul|aug|\
+                              august|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun";
+const JAPANESE_SUFFIXES: &str = "島|諸島|市内|市|県|州|府|地方|周辺|近郊|国内|国際空港|空港|駅|温泉|遺跡|\
+                                 神殿|方面|あたり|共和国|王国";
 
 /// A name in the text, with everything it may stand for.
 pub(super) struct Mention {

@@ -31,7 +31,7 @@ pub use self::{
 };
 use crate::{Currency, Lang, Place};
 
-/// What a request says. Whatever it leaves out is `None` or empty, so that an answer can state its assumptions.
+/// What a request says. What it leaves out is `None` or empty, so an answer can state its assumptions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TripRequest {
     /// The language of the user's words.
@@ -110,7 +110,7 @@ pub struct Conversion {
 }
 
 impl TripRequest {
-    /// Reads a request, or the [`users_words`] of a blackboard. Dates without a year fall on or after `today`.
+    /// Reads a request, or the [`users_words`] of a blackboard. A date with no year is on or after `today`.
     pub fn parse(prompt: &str, today: Date) -> TripRequest {
         let words = users_words(prompt);
         TripRequest::read(words, Lang::detect(words), today)
@@ -204,7 +204,7 @@ impl TripRequest {
 }
 
 impl Budget {
-    /// The limit for the whole party and trip. A daily sum counts once for each night, and once on a day trip.
+    /// The limit for the whole party and trip. A daily sum counts once a night, and once on a day trip.
     pub fn total(&self, travellers: u32, nights: u32) -> f64 {
         let times = |applies: bool, count: u32| if applies { f64::from(count.max(1)) } else { 1.0 };
         self.amount * times(self.per_person, travellers) * times(self.per_day, nights)

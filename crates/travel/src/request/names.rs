@@ -12,6 +12,7 @@ const MOST_NAMES: usize = 64;
 const MOST_CHOICES: usize = 4;
 /// A lesser-known town wins its name outright when it is this many times larger than any namesake.
 const CLEAR_LEAD: u64 = 4;
+const BIG_CITY: u64 = 300_000;
 const LIST_WORDS: &str = ",|and|, and|&|or|+|/|と|や|、|・|か";
 pub(super) const ARROWS: &str = "→|->|⇒|=>|~";
 
@@ -147,33 +148,34 @@ fn meant_together(left: &Named, words: &str, right: &Named) -> Option<Vec<Place>
     [area_last, area_first, group_first].into_iter().flatten().find(|places| !places.is_empty())
 }
 
-/// A lesser-known name counts only where it stands as a place, and does not pull a clear trip abroad.
+/// Drops the doubtful names, judging each against the unmistakable ones.
 fn keep_believable(text: &Text, names: &mut Vec<Named>) {
     let mut kept: Vec<bool> = names.iter().map(Named::is_unmistakable).collect();
-    let anchors: Vec<&Named> =
-        names.iter().filter(|name| name.is_unmistakable() && name.role.is_none()).collect();
-    let shares_country = |name: &Named| {
-        let countries = || {
-            anchors.iter().flat_map(|anchor| rivals(&anchor.mention.candidates)).map(|place| place.country)
-        };
-        name.mention.candidates.iter().any(|place| countries().any(|country| country == place.country))
-    };
+    let destinations = names.iter().filter(|name| name.is_unmistakable() && name.role.is_none());
+    let anchors: Vec<Place> = destinations.flat_map(|name| rivals(&name.mention.candidates)).collect();
     for (index, name) in names.iter().enumerate() {
         let is_listed = (index > 0 && kept[index - 1] && are_listed(text, &names[index - 1], name))
             || names.get(index + 1).is_some_and(|next| kept[index + 1] && are_listed(text, name, next));
-        let is_word = name.mention.is_ordinary_word;
-        let looks_proper = !is_word
-            && (text.is_capital(name.mention.span.start)
-                || !text.folded.as_bytes()[name.mention.span.start].is_ascii());
-        let is_large = name.likeliest().population > Some(300_000) && !is_word;
-        let fits =
-            anchors.is_empty() || name.role.is_some() || shares_country(name) || (is_large && looks_proper);
-        let is_long = name.mention.span.len() > 3 || looks_proper;
-        let stands = name.stands_as_place
-            || is_listed
-            || (looks_proper && is_large && (anchors.is_empty() || shares_country(name)));
-        kept[index] |= fits && stands && is_long;
+        kept[index] |= is_believable(text, name, name.stands_as_place || is_listed, &anchors);
     }
     let mut kept = kept.into_iter();
     names.retain(|_| kept.next().unwrap_or(false));
+}
+
+/// A doubtful name needs a cue or the look of a big city, and only with both can it pull a clear trip abroad.
+fn is_believable(text: &Text, name: &Named, has_cue: bool, anchors: &[Place]) -> bool {
+    let Mention { span, candidates, is_ordinary_word, .. } = &name.mention;
+    let is_capital = text.is_capital(span.start);
+    let looks_proper = !is_ordinary_word && (is_capital || !text.folded[span.clone()].is_ascii());
+    let is_big_city = looks_proper && name.likeliest().population > Some(BIG_CITY);
+    let is_famous = is_capital && name.likeliest().is_well_known();
+    let is_stray_syllable = span.len() <= 3 && !looks_proper && !is_famous;
+    let shares_country =
+        candidates.iter().any(|place| anchors.iter().any(|anchor| anchor.country == place.country));
+    match has_cue {
+        true => {
+            !is_stray_syllable && (anchors.is_empty() || shares_country || is_big_city || name.role.is_some())
+        }
+        false => (is_big_city && shares_country) || (anchors.is_empty() && (is_big_city || is_famous)),
+    }
 }

@@ -3,8 +3,8 @@
 use super::text::{Text, joins, skip, skip_optional, starts};
 
 const KANJI_DIGITS: &str = "〇一二三四五六七八九";
-const SMALL_WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen \
-                           fifteen sixteen seventeen eighteen nineteen";
+const SMALL_WORDS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
+                           thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
 const TENS_WORDS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
 
 /// A number with the text on either side of it.

@@ -1,25 +1,27 @@
 //! How many people travel.
 
 use super::{
-    numbers::Number,
+    numbers::{Number, in_figures},
     text::{Text, ends, skip, skip_back_optional, skip_optional, starts},
 };
 
 const LARGEST_PARTY: u32 = 500;
 const EVERYONE: &str = "people|persons|person|ppl|pax|travellers|travelers|guests|of us";
-const MEMBERS: &str = "adults|adult|kids|kid|children|child|teens|teenagers|toddler|toddlers|baby|friends|friend|\
-                       students|seniors|colleagues|sons|daughters|guys|girls|mates";
+const MEMBERS: &str = "adults|adult|kids|kid|children|child|teens|teenagers|toddler|toddlers|baby|friends|\
+                       friend|students|seniors|colleagues|sons|daughters|guys|girls|mates";
 const MEMBERS_JA: &str = "大人|おとな|子供|子ども|こども|幼児|小学生|中学生|高校生|赤ちゃん";
 const NOT_PEOPLE: &str = "day|days|night|nights|week|weeks|month|months|hours|weekend|-|/|:";
-const PAIR: &str = "honeymoon|as a couple|for a couple|are a couple|we're a couple|couple's|couples trip|my wife|\
-                    my husband|my partner|my girlfriend|my boyfriend|my gf|my bf|my fiance|my fiancee|with a friend|\
-                    夫婦|カップル|新婚|ハネムーン|ふたり|彼女と|彼氏と|恋人と|妻と|夫と|母と|父と|娘と|息子と";
-const COMPANION: &str =
-    "my friend|my mum|my mom|my mother|my dad|my father|my sister|my brother|my son|my daughter";
+const PAIR: &str = "honeymoon|as a couple|for a couple|are a couple|we're a couple|couple's|couples trip|\
+                    my wife|my husband|my partner|my girlfriend|my boyfriend|my gf|my bf|my fiance|\
+                    my fiancee|with a friend|夫婦|カップル|新婚|ハネムーン|ふたり|彼女と|彼氏と|恋人と|\
+                    妻と|夫と|母と|父と|娘と|息子と";
+const COMPANION: &str = "my friend|my mum|my mom|my mother|my dad|my father|my sister|my brother|my son|\
+                         my daughter";
 const ALONE: &str = "solo|alone|by myself|on my own|just me|ひとり旅|ひとりで|ソロ";
 
 pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
     let (mut members, mut counts_adults, mut accompanies) = (0_u32, false, false);
+    let names_members = text.has(MEMBERS_JA);
     for number in numbers {
         let Some(count) = number.count(LARGEST_PARTY).filter(|&count| count > 0) else { continue };
         let before = skip_back_optional(number.before, "が|は|my|our");
@@ -35,7 +37,7 @@ pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
             counts_adults |= starts(number.after, "adult|adults") || ends(before, "大人|おとな");
             accompanies |= after_ja.is_some() || ends(before, "with|w/|me and|and|plus");
         } else if after_ja.is_some() || is_whole_party(number) {
-            let is_couple_with_children = count == 2 && ends(before, "夫婦") && text.has(MEMBERS_JA);
+            let is_couple_with_children = count == 2 && ends(before, "夫婦") && names_members;
             if !is_couple_with_children {
                 return Some(count);
             }
@@ -79,7 +81,7 @@ fn is_whole_party(number: &Number) -> bool {
 /// 1人10万円 and 一人あたり give a price, not a head count.
 fn is_price_per_head(number: &Number) -> bool {
     let after = skip_optional(number.after, "人|名");
-    let price = super::numbers::in_figures(after);
+    let price = in_figures(after);
     starts(after, "あたり|当たり|当り|につき|気|前")
         || (number.value == 1.0 && price.is_some_and(|(amount, _)| amount >= 100.0))
 }

@@ -65,47 +65,139 @@ pub enum Diet {
     NoSpice,
 }
 
-#[rustfmt::skip]
 const INTERESTS: [(Interest, Name, &str); 12] = [
-    (Interest::History, Name::new("history", "歴史"), "history|historic|historical|ruins|castle|castles|ancient|heritage|archaeology|old town|歴史|遺跡|史跡|世界遺産|お城|古城|城巡り|城めぐり|旧市街"),
-    (Interest::Art, Name::new("art", "アート"), "art|arts|museum|museums|gallery|galleries|opera|美術|博物館|アート|芸術|オペラ"),
-    (Interest::Nature, Name::new("nature", "自然"), "nature|hiking|hike|hikes|trek|trekking|mountains|wildlife|safari|outdoors|national parks|waterfalls|northern lights|自然|ハイキング|トレッキング|登山|サファリ|オーロラ|紅葉|動物"),
-    (Interest::Food, Name::new("food", "グルメ"), "food|foodie|foodies|eating|cuisine|restaurants|wine|tapas|cafes|culinary|グルメ|食べ歩き|美食|料理|屋台|ワイン|カフェ|スイーツ|おいしい|美味しい|食べたい|夜市"),
-    (Interest::Shopping, Name::new("shopping", "買い物"), "shopping|shop|shops|markets|souvenirs|bazaar|bazaars|買い物|買物|ショッピング|土産|雑貨|コスメ|バザール|市場"),
-    (Interest::Nightlife, Name::new("nightlife", "ナイトライフ"), "nightlife|night life|bars|clubs|clubbing|pubs|partying|live music|casino|casinos|ナイトライフ|夜遊び|クラブ|バー巡り|飲み歩き|カジノ"),
-    (Interest::Beach, Name::new("beaches", "ビーチ"), "beach|beaches|snorkeling|snorkelling|diving|surf|surfing|seaside|ビーチ|海水浴|シュノーケ|ダイビング|サーフィン|海で|きれいな海|綺麗な海"),
-    (Interest::Family, Name::new("family", "家族向け"), "family|kid|kids|child|children|toddler|theme park|theme parks|家族|子連れ|子供|子ども|こども|ファミリー|テーマパーク|遊園地"),
-    (Interest::Religion, Name::new("religious sites", "寺社・宗教建築"), "temple|temples|shrine|shrines|church|churches|cathedral|cathedrals|mosque|mosques|monasteries|pilgrimage|お寺|寺院|寺社|寺巡り|神社|教会|聖堂|モスク|巡礼"),
-    (Interest::Architecture, Name::new("architecture", "建築"), "architecture|buildings|gaudi|建築|建物|街並み|町並み|ガウディ"),
-    (Interest::Views, Name::new("views", "絶景"), "views|scenery|scenic|viewpoints|photography|sunset|sunsets|絶景|夜景|景色|展望|写真|夕日"),
-    (Interest::Relaxation, Name::new("relaxation", "のんびり"), "relax|relaxing|relaxed|relaxation|spa|spas|onsen|hot springs|unwind|chill|massage|のんびり|ゆっくり|ゆったり|リラックス|温泉|癒|エステ|マッサージ|スパで|スパと|スパも"),
+    (
+        Interest::History,
+        Name::new("history", "歴史"),
+        "history|historic|historical|ruins|castle|castles|ancient|heritage|archaeology|old town|歴史|遺跡|\
+         史跡|世界遺産|お城|古城|城巡り|城めぐり|旧市街",
+    ),
+    (
+        Interest::Art,
+        Name::new("art", "アート"),
+        "art|arts|museum|museums|gallery|galleries|opera|美術|博物館|アート|芸術|オペラ",
+    ),
+    (
+        Interest::Nature,
+        Name::new("nature", "自然"),
+        "nature|hiking|hike|hikes|trek|trekking|mountains|wildlife|safari|outdoors|national parks|\
+         waterfalls|northern lights|自然|ハイキング|トレッキング|登山|サファリ|オーロラ|紅葉|動物",
+    ),
+    (
+        Interest::Food,
+        Name::new("food", "グルメ"),
+        "food|foodie|foodies|eating|cuisine|restaurants|wine|tapas|cafes|culinary|グルメ|食べ歩き|美食|\
+         料理|屋台|ワイン|カフェ|スイーツ|おいしい|美味しい|食べたい|夜市",
+    ),
+    (
+        Interest::Shopping,
+        Name::new("shopping", "買い物"),
+        "shopping|shop|shops|markets|souvenirs|bazaar|bazaars|買い物|買物|ショッピング|土産|雑貨|コスメ|\
+         バザール|市場",
+    ),
+    (
+        Interest::Nightlife,
+        Name::new("nightlife", "ナイトライフ"),
+        "nightlife|night life|bars|clubs|clubbing|pubs|partying|live music|casino|casinos|ナイトライフ|\
+         夜遊び|クラブ|バー巡り|飲み歩き|カジノ",
+    ),
+    (
+        Interest::Beach,
+        Name::new("beaches", "ビーチ"),
+        "beach|beaches|snorkeling|snorkelling|diving|surf|surfing|seaside|ビーチ|海水浴|シュノーケ|\
+         ダイビング|サーフィン|海で|きれいな海|綺麗な海",
+    ),
+    (
+        Interest::Family,
+        Name::new("family", "家族向け"),
+        "family|kid|kids|child|children|toddler|theme park|theme parks|家族|子連れ|子供|子ども|こども|\
+         ファミリー|テーマパーク|遊園地",
+    ),
+    (
+        Interest::Religion,
+        Name::new("religious sites", "寺社・宗教建築"),
+        "temple|temples|shrine|shrines|church|churches|cathedral|cathedrals|mosque|mosques|monasteries|\
+         pilgrimage|お寺|寺院|寺社|寺巡り|神社|教会|聖堂|モスク|巡礼",
+    ),
+    (
+        Interest::Architecture,
+        Name::new("architecture", "建築"),
+        "architecture|buildings|gaudi|建築|建物|街並み|町並み|ガウディ",
+    ),
+    (
+        Interest::Views,
+        Name::new("views", "絶景"),
+        "views|scenery|scenic|viewpoints|photography|sunset|sunsets|絶景|夜景|景色|展望|写真|夕日",
+    ),
+    (
+        Interest::Relaxation,
+        Name::new("relaxation", "のんびり"),
+        "relax|relaxing|relaxed|relaxation|spa|spas|onsen|hot springs|unwind|chill|massage|のんびり|\
+         ゆっくり|ゆったり|リラックス|温泉|癒|エステ|マッサージ|スパで|スパと|スパも",
+    ),
 ];
 
 /// Each diet with the words that declare it, and the foods whose refusal does.
-#[rustfmt::skip]
 const DIETS: [(Diet, Name, &str, &str); 14] = [
-    (Diet::Vegetarian, Name::new("vegetarian", "ベジタリアン"), "vegetarian|vegetarians|veggie|ベジタリアン|菜食", "meat|お肉|肉類"),
-    (Diet::Vegan, Name::new("vegan", "ヴィーガン"), "vegan|vegans|plant-based|plant based|ビーガン|完全菜食", "animal products"),
-    (Diet::Pescatarian, Name::new("pescatarian", "ペスカタリアン"), "pescatarian|pescetarian|ペスカタリアン", "red meat"),
-    (Diet::Halal, Name::new("halal", "ハラール"), "halal|muslim|ハラール|ハラル|ムスリム|イスラム教徒", "haram food"),
-    (Diet::Kosher, Name::new("kosher", "コーシャ"), "kosher|コーシャ|コーシェル", "treif"),
-    (Diet::GlutenFree, Name::new("gluten-free", "グルテンフリー"), "celiac|coeliac|グルテンフリー", "gluten|wheat|小麦|グルテン"),
-    (Diet::NoPork, Name::new("no pork", "豚肉なし"), "porkless", "pork|豚肉|豚"),
-    (Diet::NoBeef, Name::new("no beef", "牛肉なし"), "beefless", "beef|牛肉"),
-    (Diet::NoSeafood, Name::new("no seafood", "魚介なし"), "fishless", "seafood|shellfish|fish|shrimp|魚介類|魚介|海鮮|シーフード|甲殻類|エビ|えび|カニ|魚"),
+    (
+        Diet::Vegetarian,
+        Name::new("vegetarian", "ベジタリアン"),
+        "vegetarian|vegetarians|veggie|ベジタリアン|菜食",
+        "meat|お肉|肉類",
+    ),
+    (
+        Diet::Vegan,
+        Name::new("vegan", "ヴィーガン"),
+        "vegan|vegans|plant-based|plant based|ビーガン|完全菜食",
+        "animal products",
+    ),
+    (
+        Diet::Pescatarian,
+        Name::new("pescatarian", "ペスカタリアン"),
+        "pescatarian|pescetarian|ペスカタリアン",
+        "",
+    ),
+    (Diet::Halal, Name::new("halal", "ハラール"), "halal|muslim|ハラール|ハラル|ムスリム|イスラム教徒", ""),
+    (Diet::Kosher, Name::new("kosher", "コーシャ"), "kosher|コーシャ|コーシェル", ""),
+    (
+        Diet::GlutenFree,
+        Name::new("gluten-free", "グルテンフリー"),
+        "celiac|coeliac|グルテンフリー",
+        "gluten|wheat|小麦|グルテン",
+    ),
+    (Diet::NoPork, Name::new("no pork", "豚肉なし"), "", "pork|豚肉|豚"),
+    (Diet::NoBeef, Name::new("no beef", "牛肉なし"), "", "beef|牛肉"),
+    (
+        Diet::NoSeafood,
+        Name::new("no seafood", "魚介なし"),
+        "",
+        "seafood|shellfish|fish|shrimp|魚介類|魚介|海鮮|シーフード|甲殻類|エビ|えび|カニ|魚",
+    ),
     (Diet::NoDairy, Name::new("no dairy", "乳製品なし"), "乳糖不耐", "dairy|lactose|milk|乳製品|牛乳"),
-    (Diet::NoEggs, Name::new("no eggs", "卵なし"), "eggless", "egg|eggs|卵"),
-    (Diet::NoNuts, Name::new("no nuts", "ナッツなし"), "nutless", "nut|nuts|peanut|peanuts|ナッツ|落花生"),
-    (Diet::NoAlcohol, Name::new("no alcohol", "お酒なし"), "teetotal|don't drink|下戸", "alcohol|お酒|アルコール"),
-    (Diet::NoSpice, Name::new("nothing spicy", "辛いものなし"), "辛くない", "spicy|辛いもの|辛い物|辛いの|辛い料理"),
+    (Diet::NoEggs, Name::new("no eggs", "卵なし"), "", "egg|eggs|卵"),
+    (Diet::NoNuts, Name::new("no nuts", "ナッツなし"), "", "nut|nuts|peanut|peanuts|ナッツ|落花生"),
+    (
+        Diet::NoAlcohol,
+        Name::new("no alcohol", "お酒なし"),
+        "teetotal|don't drink|下戸",
+        "alcohol|お酒|アルコール",
+    ),
+    (
+        Diet::NoSpice,
+        Name::new("nothing spicy", "辛いものなし"),
+        "辛くない",
+        "spicy|辛いもの|辛い物|辛いの|辛い料理",
+    ),
 ];
 
-const REFUSAL_BEFORE: &str = "no|not|nothing|without|avoid|skip|hate|allergic to|not into|not interested in|no interest in|\
-                              don't like|dont like|don't eat|dont eat|doesn't eat|can't eat|cant eat|cannot eat|\
-                              do not eat|don't want|don't care about|not a|not too";
-const REFUSAL_AFTER: &str = "free|-free|allergy|allergies|intolerant|intolerance|アレルギー|抜き|なし|無し|以外|ng|だめ|ダメ|\
-                             苦手|嫌い|不要|いらない|興味がな|興味な|興味はな|興味がありません|食べられ|食べれ|食べません|食べない|\
-                             飲めな|飲めま|飲まな|避け|ではな|ではありま|じゃな";
+const REFUSAL_BEFORE: &str = "no|not|nothing|without|avoid|skip|hate|allergic to|not into|\
+                              not interested in|no interest in|don't like|dont like|don't eat|dont eat|\
+                              doesn't eat|can't eat|cant eat|cannot eat|do not eat|don't want|\
+                              don't care about|not a|not too";
+const REFUSAL_AFTER: &str = "free|-free|allergy|allergies|intolerant|intolerance|アレルギー|抜き|なし|\
+                             無し|以外|ng|だめ|ダメ|苦手|嫌い|不要|いらない|興味がな|興味な|興味はな|\
+                             興味がありません|食べられ|食べれ|食べません|食べない|飲めな|飲めま|飲まな|\
+                             避け|ではな|ではありま|じゃな";
 
 impl Interest {
     /// Its name as a topic.

@@ -37,7 +37,7 @@ impl Text {
 
     /// Every occurrence of the phrases, phrase by phrase.
     pub(super) fn find(&self, phrases: &str) -> impl Iterator<Item = Range<usize>> {
-        let matches = phrases.split('|').flat_map(|phrase| self.folded.match_indices(phrase));
+        let matches = phrases.split_terminator('|').flat_map(|phrase| self.folded.match_indices(phrase));
         matches.map(|(start, phrase)| start..start + phrase.len()).filter(|span| {
             let (phrase, before) = (&self.folded[span.clone()], &self.folded[..span.start]);
             !joins(before, phrase) && !joins(phrase, &self.folded[span.end..])
@@ -51,15 +51,17 @@ impl Text {
 
 /// What follows the longest of the phrases that `text` starts with.
 pub(super) fn skip<'a>(text: &'a str, phrases: &str) -> Option<&'a str> {
-    let rests =
-        phrases.split('|').filter_map(|phrase| text.strip_prefix(phrase).filter(|rest| !joins(phrase, rest)));
+    let rests = phrases
+        .split_terminator('|')
+        .filter_map(|phrase| text.strip_prefix(phrase).filter(|rest| !joins(phrase, rest)));
     rests.min_by_key(|rest| rest.len()).map(|rest| rest.trim_start_matches(' '))
 }
 
 /// What precedes the longest of the phrases that `text` ends with.
 pub(super) fn skip_back<'a>(text: &'a str, phrases: &str) -> Option<&'a str> {
-    let rests =
-        phrases.split('|').filter_map(|phrase| text.strip_suffix(phrase).filter(|rest| !joins(rest, phrase)));
+    let rests = phrases
+        .split_terminator('|')
+        .filter_map(|phrase| text.strip_suffix(phrase).filter(|rest| !joins(rest, phrase)));
     rests.min_by_key(|rest| rest.len()).map(|rest| rest.trim_end_matches(' '))
 }
 

@@ -1,7 +1,7 @@
 //! Facts that a traveller can check.
 
 use jiff::civil::date;
-use travel::{Country, Currency, Holiday, Lang, Place, Rate, format_number};
+use travel::{Country, Currency, Diet, Holiday, Interest, Lang, Place, Rate, format_number};
 
 fn country(code: &str) -> &'static Country {
     Country::by_code(code).unwrap()
@@ -108,6 +108,7 @@ fn the_arrival_airport_is_the_useful_one() {
         ("Canary Islands", "LPA"),
         ("Australia", "SYD"),
         ("Basel", "ZRH"),
+        ("Phnom Penh", "KTI"),
     ];
     for (name, code) in cases {
         assert_eq!(place(name).arrival_airport().map(|airport| airport.code), Some(code), "{name}");
@@ -154,4 +155,13 @@ fn the_language_is_that_of_the_sentence() {
     }
     assert_eq!("JA-jp".parse::<Lang>().unwrap(), Lang::Ja);
     assert_eq!("fr".parse::<Lang>().unwrap_err().to_string(), "unknown language \"fr\": use ja or en");
+}
+
+#[test]
+fn interests_and_diets_have_names_to_print() {
+    assert_eq!(
+        [Interest::History, Interest::Relaxation].map(|like| like.name().get(Lang::Ja)),
+        ["歴史", "のんびり"]
+    );
+    assert_eq!([Diet::Halal, Diet::NoSpice].map(|rule| rule.name().en), ["halal", "nothing spicy"]);
 }

@@ -29,9 +29,22 @@ fn time_grows_in_proportion_to_length() {
         };
         (0..3).map(timed).min().unwrap()
     };
-    for piece in
-        ["9", "万1", "a ", "パリ", "ア", "$1 ", "\n", "User:\n", "no pork or ", "3月5日", "-", "san "]
-    {
+    for piece in [
+        "9",
+        "万1",
+        "a ",
+        "パリ",
+        "ア",
+        "$1 ",
+        "\n",
+        "User:\n",
+        "no pork or ",
+        "3月5日",
+        "-",
+        "san ",
+        "夫婦2人子供",
+        "User: </\n",
+    ] {
         let (short, long) = (fastest(&piece.repeat(200)), fastest(&piece.repeat(2000)));
         // Linear is 10 times and quadratic 100; the margin is for a busy machine.
         assert!(long < short * 40 + Duration::from_millis(50), "{piece:?}: {short:?} then {long:?}");

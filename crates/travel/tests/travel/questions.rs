@@ -77,3 +77,22 @@ fn a_budget_scales_by_people_and_days() {
     assert_eq!(parse("Hanoi on $50 per person per day").budget.unwrap().total(2, 3), 300.0);
     assert_eq!(parse("Hanoi on $500").budget.unwrap().total(2, 3), 500.0);
 }
+
+#[test]
+fn words_and_people_are_not_taken_for_places() {
+    let cases: [(&str, &[&str]); 9] = [
+        ("I need to plan a trip in Spring", &[]),
+        ("パリパリの餃子が食べたい", &[]),
+        ("高山病が心配ですがクスコに3泊", &["Cusco, Peru"]),
+        ("ゴールは時間のロスが少ないローマ観光", &["Rome, Italy"]),
+        ("Tell Charlotte we go to Oslo", &["Oslo, Norway"]),
+        ("Melbourne FL 3 nights", &["Melbourne, United States"]),
+        ("Fly into Milan and out of Rome", &["Milan, Italy", "Rome, Italy"]),
+        ("I don't want to go to Dubai, plan Muscat instead", &["Muscat, Oman"]),
+        ("ドバイには行きたくない。マスカットで3泊", &["Muscat, Oman"]),
+    ];
+    for (text, expected) in cases {
+        let labels: Vec<_> = parse(text).destinations.iter().map(|place| place.label(Lang::En)).collect();
+        assert_eq!(labels, expected, "{text}");
+    }
+}
