@@ -10,6 +10,7 @@ mod fold;
 const NAME_COLUMNS: [usize; 3] = [2, 3, 11];
 
 fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=guide");
     println!("cargo::rerun-if-changed=data/places.tsv");
     let mut entries = Vec::new();
     let mut offset = 0;

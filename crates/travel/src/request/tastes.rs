@@ -4,7 +4,8 @@ use super::text::{Text, ends, skip, skip_back, skip_optional, starts};
 use crate::Name;
 
 /// Something a traveller wants from a trip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Interest {
     /// Ruins, castles and old towns.
     History,

@@ -4,6 +4,7 @@ mod accuracy;
 mod blackboards;
 mod countries;
 mod facts;
+mod guide;
 mod hostile_text;
 mod labels;
 mod questions;
