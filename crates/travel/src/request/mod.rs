@@ -57,6 +57,8 @@ pub struct TripRequest {
     pub diet: Vec<Diet>,
     /// A direct question about money, which needs no destination.
     pub conversion: Option<Conversion>,
+    /// Steps cheaper (down to -2) or dearer (1) than an ordinary trip, summed over the request and its replies.
+    pub thrift: i8,
     /// Each destination as the places it may be.
     stops: Vec<Vec<Place>>,
     today: Date,
@@ -197,6 +199,7 @@ impl TripRequest {
             interests: tastes::interests(&text),
             diet: tastes::diets(&text),
             conversion,
+            thrift: 0,
             stops,
             today,
         }
