@@ -1,0 +1,140 @@
+# docker compose up                                          the four agents
+# docker compose run --rm orchestrator "3 days in Lisbon"    one trip
+# Models are turned on in .env; see .env.example and docs/compose.md.
+name: caravan
+
+x-container: &container
+  image: ${COMPOSE_PROJECT_NAME}
+  pull_policy: never
+  init: true
+  cap_drop: [ALL]
+  security_opt: [no-new-privileges:true]
+
+x-agent: &agent
+  <<: *container
+  # Keys come through env_file alone. Any ${KEY} here or in .env would also read the user's shell.
+  env_file:
+    - path: .env
+      required: false
+  # For the same reason, it is inside the container that a filled-in key turns the backend on.
+  entrypoint:
+    - sh
+    - -c
+    - |
+      if [ -z "$$CARAVAN_MODEL" ] && [ -n "$$(printenv $$OWN_BACKEND_KEYS)" ]; then
+        export CARAVAN_MODEL=default
+      fi
+      exec "$$@"
+    - start-agent
+  user: ${CARAVAN_OCI_USER:-10000}:10000
+  volumes:
+    # Compose has no optional mounts, so /dev/null stands for none.
+    - ${CARAVAN_OCI_DIR:-/dev/null}:/home/caravan/.oci:ro
+  depends_on:
+    ollama-pull:
+      condition: service_completed_successfully
+      required: false
+
+x-agent-environment: &agent-environment
+  CARAVAN_SERVER__ALLOWED_HOSTS: planner,language,restaurant,currency
+  CARAVAN_OFFLINE:
+  CARAVAN_LOG:
+
+x-health: &health
+  interval: 3s
+  timeout: 5s
+  retries: 5
+  start_period: 30s
+
+x-ollama: &ollama
+  image: ollama/ollama:0.24.0
+  profiles: [ollama]
+
+services:
+  planner:
+    <<: *agent
+    # One service builds the image for all: parallel builds of one tag can collide.
+    build: .
+    command: [travel-planner-agent]
+    ports: ["127.0.0.1:${CARAVAN_PLANNER_PORT:-10001}:10001"]
+    environment:
+      <<: *agent-environment
+      OWN_BACKEND_KEYS: OCI_COMPARTMENT_ID
+    healthcheck:
+      <<: *health
+      test: [CMD, caravan, card, "127.0.0.1:10001"]
+
+  language:
+    <<: *agent
+    command: [language-agent]
+    ports: ["127.0.0.1:${CARAVAN_LANGUAGE_PORT:-10002}:10002"]
+    environment:
+      <<: *agent-environment
+      OWN_BACKEND_KEYS: GEMINI_API_KEY GOOGLE_API_KEY
+    healthcheck:
+      <<: *health
+      test: [CMD, caravan, card, "127.0.0.1:10002"]
+
+  restaurant:
+    <<: *agent
+    command: [restaurant-agent]
+    ports: ["127.0.0.1:${CARAVAN_RESTAURANT_PORT:-10003}:10003"]
+    environment:
+      <<: *agent-environment
+      OWN_BACKEND_KEYS: ANTHROPIC_API_KEY
+    healthcheck:
+      <<: *health
+      test: [CMD, caravan, card, "127.0.0.1:10003"]
+
+  currency:
+    <<: *agent
+    command: [currency-agent]
+    ports: ["127.0.0.1:${CARAVAN_CURRENCY_PORT:-10004}:10004"]
+    environment:
+      <<: *agent-environment
+      OWN_BACKEND_KEYS: OPENAI_API_KEY
+    healthcheck:
+      <<: *health
+      test: [CMD, caravan, card, "127.0.0.1:10004"]
+
+  orchestrator:
+    <<: *container
+    # A profile keeps it out of `up`; `run` starts it all the same.
+    profiles: [cli]
+    entrypoint: [caravan]
+    command: [--help]
+    environment:
+      CARAVAN_AGENTS__PLANNER__URL: http://planner:10001
+      CARAVAN_AGENTS__LANGUAGE__URL: http://language:10002
+      CARAVAN_AGENTS__RESTAURANT__URL: http://restaurant:10003
+      CARAVAN_AGENTS__CURRENCY__URL: http://currency:10004
+      CARAVAN_OFFLINE:
+      CARAVAN_LOG:
+    depends_on:
+      planner: { condition: service_healthy }
+      language: { condition: service_healthy }
+      restaurant: { condition: service_healthy }
+      currency: { condition: service_healthy }
+
+  ollama:
+    <<: *ollama
+    environment:
+      OLLAMA_NO_CLOUD: "1"
+    volumes: [ollama:/root/.ollama]
+    healthcheck:
+      <<: *health
+      test: [CMD, ollama, list]
+
+  ollama-pull:
+    <<: *ollama
+    # Once the model is in the volume, starting needs no internet.
+    entrypoint: [sh, -c, 'ollama show "$$MODEL" >/dev/null 2>&1 || exec ollama pull "$$MODEL"']
+    init: true
+    environment:
+      OLLAMA_HOST: ollama:11434
+      MODEL: ${CARAVAN_OLLAMA_MODEL:-qwen3:4b-instruct-2507-q4_K_M}
+    depends_on:
+      ollama: { condition: service_healthy }
+
+volumes:
+  ollama:
