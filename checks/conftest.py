@@ -1,0 +1,64 @@
+"""The outside parts, each started once and only if a selected check needs it."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support.compose import Project, docker, fresh_project, stand_in_image  # noqa: E402
+from support.ollama import serving_ollama  # noqa: E402
+from support.paths import AGENTS, CARAVAN, ROOT  # noqa: E402
+from support.sdk import SDKS, Sdk  # noqa: E402
+
+FULL_BUILD_SECONDS = 3600
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--full-image", action="store_true", help="compile the image from source")
+
+
+def pytest_configure() -> None:
+    # So that a run that is told to stop still stops its servers and containers.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+@pytest.fixture(params=SDKS, ids=lambda sdk: sdk.version)
+def sdk(request: pytest.FixtureRequest) -> Sdk:
+    chosen: Sdk = request.param
+    return chosen
+
+
+@pytest.fixture(scope="session")
+def ollama() -> Iterator[str]:
+    with serving_ollama() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def image(request: pytest.FixtureRequest) -> Iterator[str]:
+    """The image that a first `docker compose up` builds."""
+    with ExitStack() as cleanup:
+        debian = stand_in_image("debian")
+        if request.config.getoption("--full-image"):
+            bases = {"RUST_IMAGE": stand_in_image("rust")}
+        else:
+            binaries = stand_in_image("binaries", CARAVAN, *AGENTS.values())
+            cleanup.callback(docker, "rmi", binaries)
+            bases = {"RUST_IMAGE": debian, "BINARIES": binaries}
+        project = cleanup.enter_context(fresh_project())
+        project.override(
+            {"planner": {"build": {"context": str(ROOT), "args": {"RUNTIME_IMAGE": debian, **bases}}}}
+        )
+        with project.start("up", "--no-start") as build:
+            print(f"\nThe build's progress is in {build.folder / 'stdout'}")
+            build.finish(seconds=FULL_BUILD_SECONDS)
+        yield project.name
+
+
+@pytest.fixture
+def project(image: str) -> Iterator[Project]:
+    with fresh_project(image) as project:
+        yield project

@@ -1,0 +1,1 @@
+"""What the checks share: processes, outside parts and their locations."""

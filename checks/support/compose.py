@@ -1,0 +1,104 @@
+"""The repository's compose file as a project of its own, away from the developer's `.env` and containers."""
+
+import json
+import shutil
+import subprocess
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from urllib.request import ProxyHandler, build_opener
+from uuid import uuid4
+
+from support.paths import AGENTS, CHECKS, INSTALLED, ROOT
+from support.process import PATIENCE_SECONDS, Process, started
+
+FREE_PORTS = {f"CARAVAN_{agent.upper()}_PORT": "0" for agent in AGENTS}
+
+
+@dataclass
+class Project:
+    name: str
+    folder: Path
+    engine: str
+
+    def start(
+        self, *arguments: str, shell: Mapping[str, str] = FREE_PORTS, stdin: int = subprocess.DEVNULL
+    ) -> AbstractContextManager[Process]:
+        command = ["docker", "compose", "--project-name", self.name, "--project-directory", str(self.folder)]
+        docker = {"DOCKER_HOST": self.engine, "DOCKER_CONFIG": str(self.folder / "docker")}
+        return started([*command, *arguments], {**docker, **shell}, stdin)
+
+    def compose(
+        self, *arguments: str, shell: Mapping[str, str] = FREE_PORTS, seconds: int = PATIENCE_SECONDS
+    ) -> str:
+        with self.start(*arguments, shell=shell) as process:
+            return process.finish(seconds=seconds)
+
+    def override(self, services: dict[str, Any]) -> None:
+        (self.folder / "docker-compose.override.yml").write_text(json.dumps({"services": services}))
+
+    def write_env(self, *uncommented: str, **filled_in: str) -> None:
+        """Copies `.env.example` to `.env` and edits it as a user would. Each edit must find its line."""
+        lines = (ROOT / ".env.example").read_text().splitlines()
+        for start in uncommented:
+            [index] = (index for index, line in enumerate(lines) if line.startswith(f"#{start}"))
+            lines[index] = lines[index].removeprefix("#")
+        for name, value in filled_in.items():
+            matching = (index for index, line in enumerate(lines) if line.lstrip("#").startswith(f"{name}="))
+            lines[next(matching)] = f"{name}={value}"
+        (self.folder / ".env").write_text("\n".join(lines) + "\n")
+
+    def containers(self) -> dict[str, Any]:
+        """What the engine knows of each service's container."""
+        ids = self.compose("ps", "--all", "--quiet").split()
+        details = json.loads(docker("inspect", *ids)) if ids else []
+        return {it["Config"]["Labels"]["com.docker.compose.service"]: it for it in details}
+
+    def urls_from_host(self) -> dict[str, str]:
+        containers = self.containers()
+        ports = {agent: containers[agent]["NetworkSettings"]["Ports"].values() for agent in AGENTS}
+        return {agent: f"http://127.0.0.1:{bound[0]['HostPort']}" for agent, [bound] in ports.items()}
+
+    def backends(self) -> dict[str, str]:
+        """The model that each agent's card names."""
+        cards = {agent: card_at(url) for agent, url in self.urls_from_host().items()}
+        return {
+            agent: it["capabilities"]["extensions"][0]["params"]["backend"] for agent, it in cards.items()
+        }
+
+
+@contextmanager
+def fresh_project(image: str | None = None) -> Iterator[Project]:
+    """A project with no `.env`. Given an image, it uses that one instead of building."""
+    with TemporaryDirectory(prefix="caravan-check-") as name:
+        engine = docker("context", "inspect", "--format", "{{.Endpoints.docker.Host}}")
+        project = Project(f"caravan-check-{uuid4().hex[:8]}", Path(name), engine)
+        shutil.copy(ROOT / "docker-compose.yml", project.folder)
+        plugins = project.folder / "docker/cli-plugins"
+        plugins.mkdir(parents=True)
+        for plugin in ("docker-compose", "docker-buildx"):
+            (plugins / plugin).symlink_to(INSTALLED / "compose/bin" / plugin)
+        if image:
+            docker("tag", image, project.name)
+        try:
+            yield project
+        finally:
+            project.compose("--profile", "*", "down", "--volumes", "--remove-orphans")
+            if docker("images", "--quiet", project.name):
+                docker("rmi", project.name)
+
+
+def docker(*arguments: str) -> str:
+    return subprocess.check_output(["docker", *arguments], text=True).strip()
+
+
+def stand_in_image(*arguments: str | Path) -> str:
+    return subprocess.check_output([CHECKS / "stand-in-image", *arguments], text=True).strip()
+
+
+def card_at(url: str) -> Any:
+    with build_opener(ProxyHandler({})).open(f"{url}/.well-known/agent-card.json", timeout=10) as response:
+        return json.load(response)

@@ -1,0 +1,110 @@
+"""What `.env` turns on, and what the user's shell does not. No hosted model is ever called here."""
+
+import json
+import os
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+
+from support.compose import FREE_PORTS, Project, docker, stand_in_image
+from support.oci_account import COMPARTMENT, write_oci_folder
+from support.ollama import MODEL, MODELS_FOLDER
+from support.paths import AGENTS, ROOT
+from support.report import assert_trip
+
+SETTINGS = tomllib.loads((ROOT / "config/default.toml").read_text())
+OWN_MODELS = {agent: SETTINGS["agents"][agent]["default_model"] for agent in AGENTS}
+NO_MODELS = dict.fromkeys(AGENTS, "none")
+
+KEYS = ["OCI_COMPARTMENT_ID", "GEMINI_API_KEY", "GOOGLE_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY"]
+SHELL_WITH_KEYS = FREE_PORTS | dict.fromkeys(KEYS, "from-the-shell") | {"CARAVAN_MODEL": "xai/from-the-shell"}
+
+
+@pytest.mark.parametrize("copied", [False, True], ids=["no-env", "unedited-env"])
+def test_keys_in_the_shell_reach_nothing(project: Project, copied: bool) -> None:
+    if copied:
+        project.write_env()
+
+    project.compose("up", "--wait", shell=SHELL_WITH_KEYS)
+
+    assert "from-the-shell" not in project.compose("--profile", "*", "config", shell=SHELL_WITH_KEYS)
+    assert project.backends() == NO_MODELS
+    for container in project.containers().values():
+        assert "from-the-shell" not in json.dumps(container)
+        assert [mount["Source"] for mount in container["Mounts"]] == ["/dev/null"]
+
+
+def test_a_key_turns_on_only_its_own_agent(project: Project) -> None:
+    project.write_env(GEMINI_API_KEY="from-the-file")
+
+    project.compose("up", "--wait", shell=SHELL_WITH_KEYS)
+
+    assert project.backends() == NO_MODELS | {"language": OWN_MODELS["language"]}
+    assert "GEMINI_API_KEY=from-the-file" in project.containers()["language"]["Config"]["Env"]
+    assert "from-the-" not in project.compose("run", "--rm", "--entrypoint", "env", "orchestrator")
+
+
+def test_all_keys_give_each_agent_its_own_backend(project: Project, tmp_path: Path) -> None:
+    oci_folder = write_oci_folder(tmp_path / ".oci").parent
+    owner = os.getuid() or 1234
+    for path in (oci_folder, *oci_folder.iterdir()):
+        os.chown(path, owner, -1)
+    project.write_env(
+        "CARAVAN_OCI_DIR=",
+        CARAVAN_OCI_USER=str(owner),
+        OCI_COMPARTMENT_ID=COMPARTMENT,
+        GEMINI_API_KEY="not-a-key",
+        ANTHROPIC_API_KEY="not-a-key",
+        OPENAI_API_KEY="not-a-key",
+    )
+
+    project.compose("up", "--wait", shell=FREE_PORTS | {"HOME": str(tmp_path)})
+
+    assert project.backends() == OWN_MODELS
+    [mount] = project.containers()["planner"]["Mounts"]
+    assert (mount["Source"], mount["RW"]) == (str(oci_folder), False)
+    assert project.compose("exec", "planner", "id").startswith(f"uid={owner} gid=10000")
+
+
+def test_one_provider_for_all_wins_over_other_keys(project: Project) -> None:
+    project.write_env("CARAVAN_MODEL=anthropic/", ANTHROPIC_API_KEY="not-a-key", OPENAI_API_KEY="not-a-key")
+
+    project.compose("up", "--wait")
+
+    assert project.backends() == dict.fromkeys(AGENTS, OWN_MODELS["restaurant"])
+
+
+def test_the_local_model_is_the_one_that_the_profile_pulls(project: Project) -> None:
+    project.write_env("COMPOSE_PROFILES=", "OLLAMA_HOST=", "CARAVAN_MODEL=ollama/")
+
+    services = json.loads(project.compose("config", "--format", "json"))["services"]
+
+    pulled = services["ollama-pull"]["environment"]["MODEL"]
+    assert {services[agent]["environment"]["CARAVAN_MODEL"] for agent in AGENTS} == {f"ollama/{pulled}"}
+
+
+@pytest.fixture(scope="module")
+def ollama_image(ollama: str) -> Iterator[str]:
+    """Holds the model that the `ollama` fixture made, so that the profile has nothing to pull."""
+    image = stand_in_image("ollama", MODELS_FOLDER)
+    yield image
+    docker("rmi", image)
+
+
+def test_the_ollama_profile_serves_the_agents(project: Project, ollama_image: str) -> None:
+    short_answers = {"environment": {"CARAVAN_LLM__MAX_TOKENS": "8", "CARAVAN_LLM__TEMPERATURE": "0"}}
+    project.override(
+        dict.fromkeys(["ollama", "ollama-pull"], {"image": ollama_image})
+        | dict.fromkeys(AGENTS, short_answers)
+    )
+    project.write_env(
+        "COMPOSE_PROFILES=", "OLLAMA_HOST=", CARAVAN_OLLAMA_MODEL=MODEL, CARAVAN_MODEL=f"ollama/{MODEL}"
+    )
+
+    report = json.loads(project.compose("run", "--rm", "orchestrator", "Lisbon", "--json", seconds=600))
+
+    assert_trip(report, country="PT", currency="EUR")
+    assert all(step["data"]["advice"]["text"].strip() for step in report["steps"])
+    assert project.containers()["ollama-pull"]["State"]["Status"] == "exited"
