@@ -1,20 +1,20 @@
-//! Gives a destination's money and its rate against the traveller's.
+//! Gives a destination's money and its rate, and converts sums.
 
-mod facts;
+mod conversion;
+mod local_money;
+mod quote;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
-use travel_agent::{Brief, respond};
+use travel_agent::Desk;
 
-pub struct Currency {
-    model: Option<llm::Model>,
-}
+pub struct Currency(Desk);
 
 impl HostedAgent for Currency {
     const ID: &str = "currency";
 
     fn new(setup: &Setup) -> Result<Self, SetupError> {
-        Ok(Self { model: setup.model.clone() })
+        Desk::new(setup).map(Self)
     }
 }
 
@@ -27,10 +27,21 @@ impl AgentExecutor for Currency {
     }
 
     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
-        let brief = Brief::read(turn);
-        match facts::gather(&brief) {
-            Ok(facts) => respond(turn, self.model.as_ref(), brief.lang, "handling money", facts).await,
-            Err(question) => Ok(question),
-        }
+        let brief = self.0.brief(turn).await?;
+        let sources = &self.0.sources;
+        let facts = match (brief.request.conversion, brief.countries()) {
+            (Some(asked), Err(_)) => conversion::answer(sources, &brief, asked).await,
+            (None, Err(question)) => return Ok(question),
+            (asked, Ok(places)) => {
+                let mut facts = local_money::describe(sources, &brief, &places).await;
+                if let Some(asked) = asked {
+                    let converted = conversion::answer(sources, &brief, asked).await;
+                    facts.text = format!("{}\n{}", converted.text, facts.text);
+                    facts.data["conversion"] = converted.data["conversion"].clone();
+                }
+                facts
+            }
+        };
+        self.0.respond(turn, &brief, "handling money: cash, cards, ATMs and tipping", facts).await
     }
 }

@@ -1,20 +1,19 @@
-//! Tells which languages are spoken at a destination.
+//! Tells which languages are spoken at a destination, with phrases to say.
 
-mod facts;
+mod phrases;
+mod spoken;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
-use travel_agent::{Brief, respond};
+use travel_agent::Desk;
 
-pub struct Language {
-    model: Option<llm::Model>,
-}
+pub struct Language(Desk);
 
 impl HostedAgent for Language {
     const ID: &str = "language";
 
     fn new(setup: &Setup) -> Result<Self, SetupError> {
-        Ok(Self { model: setup.model.clone() })
+        Desk::new(setup).map(Self)
     }
 }
 
@@ -27,13 +26,13 @@ impl AgentExecutor for Language {
     }
 
     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
-        let brief = Brief::read(turn);
-        match facts::gather(&brief) {
-            Ok(facts) => {
-                respond(turn, self.model.as_ref(), brief.lang, "getting by in the local language", facts)
-                    .await
-            }
-            Err(question) => Ok(question),
-        }
+        let brief = self.0.brief(turn).await?;
+        let places = match brief.countries() {
+            Ok(places) => places,
+            Err(question) => return Ok(question),
+        };
+        let countries = places.iter().map(|place| spoken::describe(&self.0.sources, &brief, place));
+        let facts = travel_agent::Facts::of_countries(futures::future::join_all(countries).await);
+        self.0.respond(turn, &brief, "getting by in the local language", facts).await
     }
 }

@@ -1,20 +1,22 @@
-//! Tells what and where to eat at a destination.
+//! Tells what to eat at a destination, and where along the plan.
 
-mod facts;
+mod diet;
+mod dishes;
+mod meals;
+mod outing;
+mod places;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
-use travel_agent::{Brief, respond};
+use travel_agent::Desk;
 
-pub struct Restaurant {
-    model: Option<llm::Model>,
-}
+pub struct Restaurant(Desk);
 
 impl HostedAgent for Restaurant {
     const ID: &str = "restaurant";
 
     fn new(setup: &Setup) -> Result<Self, SetupError> {
-        Ok(Self { model: setup.model.clone() })
+        Desk::new(setup).map(Self)
     }
 }
 
@@ -27,10 +29,16 @@ impl AgentExecutor for Restaurant {
     }
 
     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
-        let brief = Brief::read(turn);
-        match facts::gather(&brief) {
-            Ok(facts) => respond(turn, self.model.as_ref(), brief.lang, "what and where to eat", facts).await,
-            Err(question) => Ok(question),
-        }
+        let brief = self.0.brief(turn).await?;
+        let places = match brief.countries() {
+            Ok(places) => places,
+            Err(question) => return Ok(question),
+        };
+        let outings = outing::outings(&brief, turn.request());
+        let mut facts = travel_agent::Facts::of_countries(
+            places.iter().map(|place| dishes::describe(&brief, place, &outings)).collect(),
+        );
+        places::add(&self.0, turn, &brief, &outings, &mut facts).await?;
+        self.0.respond(turn, &brief, "what and where to eat", facts).await
     }
 }

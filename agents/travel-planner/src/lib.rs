@@ -4,17 +4,15 @@ mod facts;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
-use travel_agent::{Brief, respond};
+use travel_agent::Desk;
 
-pub struct Planner {
-    model: Option<llm::Model>,
-}
+pub struct Planner(Desk);
 
 impl HostedAgent for Planner {
     const ID: &str = "planner";
 
     fn new(setup: &Setup) -> Result<Self, SetupError> {
-        Ok(Self { model: setup.model.clone() })
+        Desk::new(setup).map(Self)
     }
 }
 
@@ -27,11 +25,9 @@ impl AgentExecutor for Planner {
     }
 
     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
-        let brief = Brief::read(turn);
+        let brief = self.0.brief(turn).await?;
         match facts::gather(&brief) {
-            Ok(facts) => {
-                respond(turn, self.model.as_ref(), brief.lang, "sights and where to stay", facts).await
-            }
+            Ok(facts) => self.0.respond(turn, &brief, "sights and where to stay", facts).await,
             Err(question) => Ok(question),
         }
     }

@@ -5,23 +5,28 @@ use std::path::PathBuf;
 
 use config::{Config, Environment, File, FileFormat};
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::{ModelChoice, ModelFlag, SetupError};
 
 const BUILT_IN: &str = include_str!("../../../config/default.toml");
 
 /// Other `CARAVAN_*` variables are not settings: platforms invent names such as `CARAVAN_PORT`.
-const VARIABLES: [&str; 2] = ["CARAVAN_MODEL", "CARAVAN_OFFLINE"];
-const SECTION_PREFIXES: [&str; 3] = ["CARAVAN_SERVER__", "CARAVAN_LLM__", "CARAVAN_AGENTS__"];
+const VARIABLES: [&str; 3] = ["CARAVAN_HOME", "CARAVAN_MODEL", "CARAVAN_OFFLINE"];
+const SECTION_PREFIXES: [&str; 4] =
+    ["CARAVAN_SERVER__", "CARAVAN_SOURCES__", "CARAVAN_LLM__", "CARAVAN_AGENTS__"];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     pub model: ModelChoice,
     pub offline: bool,
+    home: Option<PathBuf>,
     pub server: ServerSettings,
     #[serde(default)]
     pub llm: llm::Options,
+    #[serde(default)]
+    sources: config::Map<String, config::Value>,
     pub agents: BTreeMap<String, AgentSettings>,
 }
 
@@ -91,10 +96,26 @@ impl Settings {
         }
     }
 
+    /// The `[sources]` table, whose keys only the agents that have live sources know.
+    pub fn sources<T: DeserializeOwned>(&self) -> Result<T, SetupError> {
+        let table = config::Value::from(self.sources.clone());
+        table.try_deserialize().map_err(|error| SetupError(format!("the settings under [sources]: {error}")))
+    }
+
+    /// For what can be fetched again.
+    pub fn cache_dir(&self) -> Result<PathBuf, SetupError> {
+        let usual = || Some(dirs::cache_dir()?.join("caravan"));
+        self.home.as_ref().map(|home| home.join("cache")).or_else(usual).ok_or_else(homeless)
+    }
+
     /// Where an agent runs, if that is somewhere else.
     pub fn url_of(&self, agent: &str) -> Option<&str> {
         self.agents.get(agent)?.url.as_deref().filter(|url| !url.trim().is_empty())
     }
+}
+
+fn homeless() -> SetupError {
+    SetupError("this user has no home folder; set CARAVAN_HOME to a folder for Caravan's data".into())
 }
 
 fn variables() -> Environment {

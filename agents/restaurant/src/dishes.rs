@@ -1,0 +1,66 @@
+//! What to eat in a country.
+
+use serde_json::json;
+use travel::guide::{Dish, Guide};
+use travel::{Lang, Place};
+use travel_agent::{Brief, Facts};
+
+use crate::outing::Outing;
+
+const MOST_DISHES: usize = 6;
+
+pub(crate) fn describe(brief: &Brief, place: &Place, outings: &[Outing]) -> Facts {
+    let (country, lang, diets) = (place.country, brief.lang, &brief.request.diet);
+    let name = country.name.get(lang);
+    let Some(guide) = Guide::of(country) else {
+        let text = lang.pick(
+            format!("{name}の料理は内蔵ガイドに載っていません。\n"),
+            format!("The built-in guide has no dishes for {name}.\n"),
+        );
+        return Facts { text, data: json!({ "country": country.code, "dishes": [] }) };
+    };
+    let visited: Vec<_> = outings.iter().filter_map(Outing::destination).map(|it| &it.name.en).collect();
+    let on_the_way =
+        guide.dishes.iter().filter(|dish| dish.from.as_ref().is_none_or(|from| visited.contains(&from)));
+    let (mut suitable, unsuitable): (Vec<_>, Vec<_>) =
+        on_the_way.partition(|dish| diets.iter().all(|&diet| dish.suits(diet)));
+    // Local specialities are kept before the less known of the national dishes.
+    while suitable.len() > MOST_DISHES {
+        suitable.remove(suitable.iter().rposition(|dish| dish.from.is_none()).unwrap_or(MOST_DISHES));
+    }
+
+    let mut text =
+        lang.pick(format!("### {name}で食べたいもの\n\n"), format!("### What to eat in {name}\n\n"));
+    text.extend(suitable.iter().map(|dish| line(dish, lang)));
+    if !diets.is_empty() {
+        let diet =
+            diets.iter().map(|diet| diet.name().get(lang)).collect::<Vec<_>>().join(lang.pick("・", ", "));
+        let avoid =
+            unsuitable.iter().map(|dish| dish.name.get(lang)).collect::<Vec<_>>().join(lang.pick("、", ", "));
+        text += if suitable.is_empty() { "" } else { "\n" };
+        text += &lang.pick(
+            format!("「{diet}」に合わせ、一般的な材料をもとに選びました。だしや調理法は店によって違うので、注文の前に確認してください。"),
+            format!("Chosen for your diet ({diet}) by their usual ingredients. Kitchens differ, so ask before you order."),
+        );
+        if !avoid.is_empty() {
+            text += &lang.pick(format!("避けたい料理：{avoid}。"), format!(" Usually unsuitable: {avoid}."));
+        }
+        text += "\n";
+    }
+    text += &format!("\n{}{}\n", lang.pick("出典：", "Source: "), Guide::credit(lang));
+    let describe = |dish: &&Dish| json!({ "name": dish.name.get(lang), "local": dish.local, "about": dish.about.get(lang), "source": Guide::credit(lang) });
+    Facts {
+        text,
+        data: json!({ "country": country.code, "dishes": suitable.iter().map(describe).collect::<Vec<_>>() }),
+    }
+}
+
+fn line(dish: &Dish, lang: Lang) -> String {
+    let (name, local, about) = (dish.name.get(lang), &dish.local, dish.about.get(lang));
+    match (lang, name.to_lowercase() == local.to_lowercase()) {
+        (Lang::Ja, true) => format!("- **{name}**：{about}\n"),
+        (Lang::Ja, false) => format!("- **{name}**（{local}）：{about}\n"),
+        (Lang::En, true) => format!("- **{name}**: {about}\n"),
+        (Lang::En, false) => format!("- **{name}** ({local}): {about}\n"),
+    }
+}

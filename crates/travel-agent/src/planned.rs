@@ -1,0 +1,70 @@
+//! What the later agents read of the planner's data part. Any planner may be in that seat, so all
+//! but the destination is optional.
+
+use serde::Deserialize;
+use travel::{Country, Place, Position};
+
+#[derive(Debug, Deserialize)]
+pub struct Planned {
+    destination: Destination,
+    #[serde(default)]
+    pub days: Vec<PlannedDay>,
+    pub budget: Option<PlannedBudget>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Destination {
+    name: String,
+    country: String,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct PlannedDay {
+    town_en: String,
+    country: String,
+    pub stops: Vec<PlannedStop>,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct PlannedStop {
+    pub name: String,
+    position: Option<Degrees>,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+struct Degrees {
+    latitude: f64,
+    longitude: f64,
+}
+
+/// The whole party's range, in the home currency and in the local one.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct PlannedBudget {
+    pub currency: String,
+    pub low: f64,
+    pub high: f64,
+    pub local_currency: Option<String>,
+    pub local_low: Option<f64>,
+    pub local_high: Option<f64>,
+}
+
+impl Planned {
+    pub(crate) fn destination(&self) -> Option<Place> {
+        let country = Country::by_code(&self.destination.country)?;
+        Some(Place::find_in(&self.destination.name, country).unwrap_or_else(|| country.place()))
+    }
+}
+
+impl PlannedDay {
+    pub fn town(&self) -> Option<Place> {
+        Place::find_in(&self.town_en, Country::by_code(&self.country)?)
+    }
+}
+
+impl PlannedStop {
+    pub fn position(&self) -> Option<Position> {
+        self.position.map(|Degrees { latitude, longitude }| Position { latitude, longitude })
+    }
+}
