@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use serde_json::json;
-use travel::{Country, Currency, Place, Rate};
+use travel::{Country, Currency, Place, Rate, format_number, round_significant};
 use travel_agent::{Brief, Facts};
 use travel_sources::Sources;
 
@@ -39,10 +39,8 @@ async fn of_countries(
         return Facts { text, data: json!({ "country": country.code, "currency": null, "home": home.code }) };
     };
     let money = full_name(local, lang);
-    let mut text = lang.pick(
-        format!("{names}の通貨は**{money}**です。"),
-        format!("The currency of {names} is the **{money}**."),
-    );
+    let mut text = lang
+        .pick(format!("{names}の通貨は{money}です。"), format!("The currency of {names} is the {money}."));
     let others: Vec<_> = country.currencies[1..].iter().map(|other| full_name(other, lang)).collect();
     if !others.is_empty() {
         text += &lang.pick(
@@ -90,16 +88,18 @@ fn table(brief: &Brief, local: &Currency, rate: &Rate) -> String {
         .map_or(rate.value, |it| it.value);
     let unit = 10f64.powf((1.5 / dollars).log10().floor()).max(1.0);
     let rows = TABLE.map(|times| {
-        let sum = unit * times;
-        format!("| {} | {} |\n", local.format(sum, lang), home.format_rounded(sum * rate.value, lang))
+        let (sum, worth) = (unit * times, round_significant(unit * times * rate.value, 3));
+        format!("| {} | {} |\n", format_number(sum, 3), home.format(worth, lang))
     });
-    format!("| {} |\n|--:|--:|\n{}", lang.pick("現地の値段 | およそ", "Price there | About"), rows.concat())
+    let code = local.code;
+    let head = lang.pick(format!("現地の値段（{code}） | およそ"), format!("Price in {code} | About"));
+    format!("| {head} |\n|--:|--:|\n{}", rows.concat())
 }
 
 /// The planner's estimate in local money, or else the budget that the traveller stated.
 fn budget(brief: &Brief, local: &Currency, rate: &Rate) -> Option<(String, [f64; 2])> {
     let (lang, home) = (brief.lang, brief.home.currency);
-    let rounded = |sum: f64| travel::round_significant(sum / rate.value, 3);
+    let rounded = |sum: f64| round_significant(sum / rate.value, 3);
     if let Some(planned) =
         brief.planned.as_ref().and_then(|plan| plan.budget.as_ref()).filter(|it| it.currency == home.code)
     {

@@ -88,7 +88,7 @@ fn table(
     lang: Lang,
 ) -> Facts {
     let name = language.name.get(lang);
-    let mut text = lang.pick(format!("\n### 旅の{name}\n\n"), format!("\n### {name} to go\n\n"));
+    let mut text = lang.pick(format!("\n### 旅の{name}\n\n"), format!("\n### {name} phrases\n\n"));
     let mut phrases: Vec<Value> = Vec::new();
     for Row { meaning, local, roman, say } in rows {
         let meaning = meaning.name().get(lang);

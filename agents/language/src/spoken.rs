@@ -79,7 +79,7 @@ fn overview(place: &Place, local: Option<&Language>, lang: Lang) -> String {
     }
     let lines = lines.concat();
     lang.pick(
-        format!("{country}の言語（出典：Unicode CLDR、一部補正）\n\n{lines}"),
-        format!("Languages of {country} (source: Unicode CLDR, with corrections)\n\n{lines}"),
+        format!("### {country}の言語\n\n{lines}\n出典：Unicode CLDR（一部補正）\n"),
+        format!("### Languages of {country}\n\n{lines}\nSource: Unicode CLDR, with corrections\n"),
     )
 }

@@ -74,7 +74,9 @@ pub(crate) async fn add(
     for note in found.iter().filter_map(|it| it.note(lang)).chain(choice.note(lang).map(Into::into)) {
         notes.extend((!notes.contains(&note)).then_some(note));
     }
-    facts.text += &format!("\n### {}\n{text}", lang.pick("食べる場所", "Where to eat"));
+    if !text.is_empty() {
+        facts.text += &format!("\n### {}\n{text}", lang.pick("食べる場所", "Where to eat"));
+    }
     if !notes.is_empty() {
         facts.text += &format!("\n{}\n", notes.join(lang.pick("", " ")));
     }
@@ -95,12 +97,13 @@ fn why_no_restaurants(desk: &Desk, brief: &Brief, has_listings: bool) -> &'stati
         (true, true) => {
             ("立ち寄り先の近くに掲載店はありませんでした。", "No listed restaurant is near the stops.")
         }
-        _ if desk.sources.is_offline() => {
-            ("オフラインのため、個別の店は挙げていません。", "Offline, I name no single restaurants.")
-        }
+        _ if desk.sources.is_offline() => (
+            "オフラインのため、個別の店は挙げていません。",
+            "Restaurant listings need the network, so none are named.",
+        ),
         _ => (
             "出典のある店の情報が見つからなかったため、個別の店は挙げていません。",
-            "I found no listings to cite, so I name no single restaurants.",
+            "I found no restaurant listings to cite, so none are named.",
         ),
     };
     brief.lang.pick(ja, en)
