@@ -11,7 +11,7 @@ use crate::{
 const COUNTRIES: Table = Table(include_str!("../data/countries.tsv"));
 
 /// A row is read when its country is first asked for.
-static SLOTS: LazyLock<Vec<([&str; 6], OnceLock<Country>)>> =
+static SLOTS: LazyLock<Vec<([&str; 5], OnceLock<Country>)>> =
     LazyLock::new(|| COUNTRIES.rows().map(|row| (row, OnceLock::new())).collect());
 
 /// A country or territory of CLDR.
@@ -26,8 +26,6 @@ pub struct Country {
     pub currencies: Vec<&'static Currency>,
     /// Prices across the whole economy, with the United States as 1. Tourists pay more than this suggests.
     pub price_level: Option<f64>,
-    /// National dishes, in English only.
-    pub dishes: Vec<&'static str>,
     /// World Heritage sites, in English only; a selection for large countries.
     pub heritage: Vec<&'static str>,
     zone: &'static str,
@@ -81,7 +79,7 @@ impl Country {
         PLACES.find(self.code).filter_map(Place::parse)
     }
 
-    fn parse([code, currencies, languages, price_level, dishes, heritage]: [&'static str; 6]) -> Country {
+    fn parse([code, currencies, languages, price_level, heritage]: [&'static str; 5]) -> Country {
         let [_, _, en, ja, _, _, zone] = PLACES.find(code).next().unwrap_or_default();
         Country {
             code,
@@ -89,7 +87,6 @@ impl Country {
             languages: languages.split(' ').filter_map(Language::parse).collect(),
             currencies: currencies.split(' ').filter_map(Currency::by_code).collect(),
             price_level: price_level.parse().ok(),
-            dishes: list(dishes).collect(),
             heritage: list(heritage).collect(),
             zone,
         }

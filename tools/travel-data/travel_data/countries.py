@@ -5,18 +5,17 @@ import re
 from typing import Any
 
 from . import geonames
-from .cldr import COUNTRIES, EN
+from .cldr import COUNTRIES
 from .currencies import in_use
-from .files import ROOT, Row, package_path, read_json
+from .files import Row, package_path, read_json
 from .languages import spoken_in
 
 # Their GDP is converted at a rate that nobody trades at, so the ratio says nothing about prices.
 UNREAL_EXCHANGE_RATE = {"CU", "KP", "SY", "VE"}
-DISH_COUNTRY_NAMES = {"Czech Republic": "CZ", "Turkey": "TR", "Ivory Coast": "CI", "England": "GB"}
 
 
 def rows() -> list[Row]:
-    factbook, dishes = read_factbook(), read_dishes()
+    factbook = read_factbook()
     us_prices = price_ratio(factbook["US"])
     assert us_prices
     table: list[Row] = []
@@ -29,7 +28,6 @@ def rows() -> list[Row]:
                 " ".join(in_use(code)),
                 " ".join(f"{each.code}:{each.status}:{each.share}" for each in spoken_in(code)),
                 round(prices / us_prices, 2) if prices else "",
-                "|".join(dishes.get(code, [])),
                 "|".join(heritage(facts)),
             )
         )
@@ -66,15 +64,3 @@ def heritage(facts: dict[str, Any]) -> list[str]:
     # Each name ends in (c), (n) or (m): cultural, natural or mixed.
     names = re.split(r"\([cnm]\)|;", re.split(r"\bnote\b", text)[0])
     return [name.strip(" ,.") for name in names if len(name.strip(" ,.")) > 2]
-
-
-def read_dishes() -> dict[str, list[str]]:
-    codes = {record["name"]: code for code, record in geonames.read("countries").items()}
-    codes |= {EN.territories[code]: code for code in COUNTRIES} | DISH_COUNTRY_NAMES
-    dishes = {}
-    for record in read_json(ROOT / "vendor/country-json-2.3.0/country-by-national-dish.json"):
-        text = re.sub(r"\(.*?\)", "", record["dish"] or "")
-        if record["country"] in codes and "national dish" not in text:
-            names = (name.strip().removeprefix("and ") for name in text.split(","))
-            dishes[codes[record["country"]]] = [name[0].upper() + name[1:] for name in names if name]
-    return dishes

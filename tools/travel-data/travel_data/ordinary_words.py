@@ -9,7 +9,7 @@ from .place import Fame, Place, plain
 # The dictionary also lists "china", "japan" and "berlin", which no traveller means as words.
 WELL_KNOWN_BUT_ORDINARY = {
     *("bath", "bled", "buffalo", "chad", "cork", "hue", "java", "jersey", "jordan", "la", "male", "nice"),
-    *("petra", "phoenix", "pyramids", "reunion", "split", "turkey", "us", "victoria", "emirates"),
+    *("petra", "phoenix", "pyramids", "reunion", "split", "turkey", "us", "victoria", "emirates", "lax"),
     *("キャンディ", "コーク", "ゴール", "スプリット", "フェニックス", "ブレッド", "マスカット", "ロス"),
     *("日光", "高山"),
 }

@@ -61,9 +61,13 @@ impl<'a> Amounts<'a> {
             sum.amount >= 1e4
                 && (sum.after.is_empty() || starts(sum.after, "以内|以下|まで|くらい|ぐらい|程度|で|、|。"))
         };
-        let sums = self
-            .sums()
-            .filter(|sum| sum.word.is_some() || (sum.amount >= 50.0 && is_labelled(sum)) || is_bare_man(sum));
+        let is_bare_share = |sum: &Sum| sum.amount >= 100.0 && starts(sum.after, PER_PERSON);
+        let sums = self.sums().filter(|sum| {
+            sum.word.is_some()
+                || (sum.amount >= 50.0 && is_labelled(sum))
+                || is_bare_man(sum)
+                || is_bare_share(sum)
+        });
         let sum = sums.filter(|sum| sum.amount > 0.0).min_by_key(|sum| !is_labelled(sum))?;
 
         let before = skip_back_optional(
@@ -92,6 +96,13 @@ impl<'a> Amounts<'a> {
         let Some((amount, source)) = self.sums().find_map(|sum| Some((sum.amount, sum.word?))) else {
             return self.bare_rate(around, names_exchange || asks).filter(|_| !is_trip);
         };
+        if let [first, second] = &self.words[..]
+            && source.span == second.span
+            && self.text.folded[first.span.end..second.span.start].trim() == "to"
+        {
+            // In "USD to JPY 150" the sum is in the first currency, though it stands by the second.
+            return self.bare_rate(around, true).map(|pair| Conversion { amount, ..pair });
+        }
         let from = around.meaning(source);
         let mut targets =
             self.words.iter().filter(|word| !self.follows_figure(word) && around.meaning(word) != from);

@@ -32,11 +32,12 @@ const STOPOVER_AFTER: &str = "layover|stopover|経由|を経由|乗り継|乗継
 const EXCLUDED_BEFORE: &str = "not|except|except for|instead of|rather than|other than|avoid|avoiding|\
                                skip|skipping|been to|went to|visited|already did|already seen|done|did|\
                                loved|than|anywhere but|forget|don't want to go to|don't want to visit|\
-                               not going to|not interested in|去年は|去年|昨年は|昨年|前回は|前回の|前回";
+                               not going to|not interested in|去年は|去年|昨年は|昨年|前回は|前回の|前回|\
+                               drop|remove|without|replace|swap";
 const EXCLUDED_AFTER: &str = "以外|ではなく|じゃなく|でなく|は行った|はもう|には行った|に行ったこと|\
                               に行ったので|は何度も|は除|を除|はやめ|をやめ|は避け|には行きたくな|\
                               は行きたくな|は飽き|は行かな|には行かな|よりも|の代わり|は去年|last year|\
-                              last time";
+                              last time|を外|は外|はなし|抜き";
 const PERSON_BEFORE: &str = "friend|wife|husband|partner|daughter|son|sister|brother|girlfriend|boyfriend|\
                              named|name is|name's|i'm|i am|mr|mr.|mrs|ms|dear|thanks,|regards,|aunt|uncle|\
                              cousin";
@@ -49,6 +50,8 @@ const DESTINATION_BEFORE: &str = "to|in|visit|visiting|see|seeing|explore|explor
 const DESTINATION_AFTER: &str = "へ|に|で|を|の旅|の観光|のおすすめ|のプラン|のモデル|の通貨|の公用語|\
                                  の言葉|のグルメ|のレストラン|旅|観光|行き|行く|まで|周遊|一周|滞在|出張|\
                                  巡り|めぐり|日帰り|弾丸|女子旅|家族旅行|ひとり旅|ツアー";
+const CHANGE_BEFORE: &str = "add|include|make it|make that";
+const CHANGE_AFTER: &str = "instead|too|as well|も追加|も行|も寄|も入れ|も加え";
 const TRIP_AFTER: &str = "trip|itinerary|weekend|getaway|holiday|vacation|city break|road trip|honeymoon";
 const CLAUSE_AFTER: &str = ",|.|!|?|:|;|(|)|-|\n|for|in|on|with|and|then|from|next|this|over|during|\
                             please|pls|via|by|at";
@@ -86,13 +89,14 @@ pub(super) fn stands_as_place(text: &Text, mention: &Mention) -> bool {
     let has_length = in_figures(after)
         .is_some_and(|(_, unit)| starts(unit.trim_start(), "泊|日|週|人|days|day|nights|night"));
     let has_topic = starts(after, TRIP_AFTER) || skip_taste(after).is_some();
+    let is_change = ends(before, CHANGE_BEFORE) || starts(after, CHANGE_AFTER);
     !is_inside_compound
         && (ends(before, DESTINATION_BEFORE)
             || starts(after, DESTINATION_AFTER)
             || has_length
             || (opens && mention.end > mention.span.end)
             || (opens && closes)
-            || (has_topic && !mention.is_ordinary_word)
+            || ((has_topic || is_change) && !mention.is_ordinary_word)
             || stated_role(text, mention).is_some_and(|role| matches!(role, Role::Origin | Role::Stopover)))
 }
 

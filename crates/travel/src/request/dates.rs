@@ -31,6 +31,15 @@ const HOLIDAY_MONTHS: [(&str, i8); 4] = [
     ("シルバーウィーク", 9),
     ("christmas|xmas|クリスマス|年末", 12),
 ];
+const WEEKDAYS: [&str; 7] = [
+    "monday|月曜",
+    "tuesday|火曜",
+    "wednesday|水曜",
+    "thursday|木曜",
+    "friday|金曜",
+    "saturday|土曜",
+    "sunday|日曜",
+];
 const UNTIL: &str = "-|~|to|until|till|through|thru|から|より";
 const ORDINAL: &str = "st|nd|rd|th";
 
@@ -151,7 +160,28 @@ fn relative_day(text: &Text, numbers: &[Number], today: Date) -> Option<Date> {
             Some(i64::from(number.count(366)? * unit))
         })
     };
-    today.checked_add(named.or_else(counted)?.days()).ok()
+    today.checked_add(named.or_else(|| days_to_weekday(text, today)).or_else(counted)?.days()).ok()
+}
+
+/// "Next Friday" is in next week, which starts on Monday; "this Friday" is the first to come.
+fn days_to_weekday(text: &Text, today: Date) -> Option<i64> {
+    let elapsed = i64::from(today.weekday().to_monday_zero_offset());
+    let named =
+        WEEKDAYS.iter().zip(0..).flat_map(|(names, day)| text.find(names).map(move |span| (span, day)));
+    let starts_then = named.filter_map(|(span, day): (_, i64)| {
+        let before = skip_back_optional(text.before(span.start), "の");
+        let is_return = ends(skip_back_optional(before, "next|this"), "back|home|returning|until|till|by")
+            || starts(skip_optional(text.after(span.end), "日"), "まで|に帰|帰");
+        let days = match () {
+            () if is_return => return None,
+            () if ends(before, "再来週") => day - elapsed + 14,
+            () if ends(before, "next|来週") => day - elapsed + 7,
+            () if ends(before, "this|this coming|今週|今度|次") => (day - elapsed).rem_euclid(7),
+            () => return None,
+        };
+        Some((span.start, days))
+    });
+    starts_then.min().map(|(_, days)| days)
 }
 
 fn month(text: &Text, numbers: &[Number], today: Date) -> Option<Start> {

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::{
     numbers::{Number, in_figures},
-    text::{Text, ends, skip, skip_back_optional, skip_optional, starts},
+    text::{Text, ends, skip, skip_back, skip_back_optional, skip_optional, starts},
 };
 
-const LONGEST: u32 = 366;
+pub(super) const LONGEST: u32 = 366;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Unit {
@@ -16,9 +16,47 @@ enum Unit {
     Weeks,
 }
 
+/// Supplies the unit left out of "Rome for 3 nights, then Milan for 2" and "3 nights in Rome, 2 in Milan".
+pub(super) fn with_units_filled_in<'a>(
+    text: &Text,
+    numbers: &[Number<'a>],
+    stops: &[Range<usize>],
+) -> Vec<Number<'a>> {
+    let follows_stop = |number: &Number| {
+        skip_back(number.before, "for")
+            .is_some_and(|before| stops.iter().any(|stop| text.before(stop.end).len() == before.len()))
+    };
+    let leads_to_stop = |after: &str| {
+        skip(after, "in").is_some_and(|name| stops.iter().any(|stop| stop.start == text.offset_of(name)))
+    };
+    let mut filled = numbers.to_vec();
+    let mut model: Option<(&Number, &str, &str)> = None;
+    for (number, filled) in numbers.iter().zip(&mut filled) {
+        let unit = [("nights|night", "nights"), ("days|day", "days")]
+            .iter()
+            .find_map(|&(words, unit)| Some((number, unit, skip(number.after, words)?)));
+        if unit.is_some() {
+            model = unit;
+        } else if let Some((earlier, unit, rest)) = model {
+            let ends_clause = number.after.is_empty() || starts(number.after, ",|.|!|?|\n|and|then");
+            if (follows_stop(earlier) && follows_stop(number) && ends_clause)
+                || (leads_to_stop(rest) && leads_to_stop(number.after) && ends(number.before, ",|and|then"))
+            {
+                filled.after = unit;
+            }
+        }
+    }
+    filled
+}
+
 /// The stated length. Parts add up ("2 nights in Rome, 3 in Milan") unless the whole is given too.
-pub(super) fn nights(numbers: &[Number]) -> Option<u32> {
-    let spans: Vec<(Unit, u32)> = numbers.iter().filter_map(span).collect();
+pub(super) fn nights(numbers: &[Number], stops: usize) -> Option<u32> {
+    let for_all_stops = |number: &Number| {
+        let (unit, count) = span(number)?;
+        let times = if is_for_each_stop(number) { u32::try_from(stops.max(1)).ok()? } else { 1 };
+        Some((unit, count * times))
+    };
+    let spans: Vec<(Unit, u32)> = numbers.iter().filter_map(for_all_stops).collect();
     let total = |unit| {
         let parts: Vec<u32> = spans.iter().filter(|span| span.0 == unit).map(|span| span.1).collect();
         let (&first, rest) = parts.split_first()?;
@@ -60,7 +98,7 @@ fn span(number: &Number) -> Option<(Unit, u32)> {
         return Some((Unit::Nights, count / 24));
     }
     let units = [
-        ("nights|night|nites|nts|n|泊", Unit::Nights, 1),
+        ("nights|night|nites|nts|n|泊|晩", Unit::Nights, 1),
         ("days|day|d|日間|日", Unit::Days, 1),
         ("weeks|week|wks|wk|週間", Unit::Weeks, 7),
         ("months|month|ヶ月|か月|カ月|ケ月|ヵ月", Unit::Weeks, 30),
@@ -73,8 +111,16 @@ fn span(number: &Number) -> Option<(Unit, u32)> {
     let is_rate =
         count == 1 && (is_followed_by_price(rest) || (number.is_article && follows_price(number.before)));
     let is_date = starts(after, "日") && !starts(after, "日間") && is_day_of_month(number, rest);
-    let is_wrong_word = starts(after, "日本|日光");
-    (!(is_another_time || is_outing || is_rate || is_date || is_wrong_word)).then_some((unit, count * factor))
+    let is_wrong_word = starts(after, "日本|日光|晩中");
+    let half = if starts(rest, "and a half|半") { factor / 2 } else { 0 };
+    (!(is_another_time || is_outing || is_rate || is_date || is_wrong_word))
+        .then_some((unit, count * factor + half))
+}
+
+fn is_for_each_stop(number: &Number) -> bool {
+    ends(number.before, "各|それぞれ|各都市")
+        || skip(number.after, "nights|night|days|day|泊|日")
+            .is_some_and(|rest| starts(rest, "each|in each|ずつ"))
 }
 
 fn is_followed_by_price(rest: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{
+    spelling::{flags, misspelt},
     tastes::skip_taste,
     text::{Text, is_katakana, joins, skip, starts},
 };
@@ -16,7 +17,8 @@ const LONGEST_NAME_BYTES: usize = 120;
 /// Katakana words that are run together with a name, as in ハワイツアー.
 const COMPOUND_WORDS: &str = "ツアー|プラン|ホテル|リゾート|ステイ|ドライブ|クルーズ|ハネムーン|\
                               ファミリー|トランジット|モデルコース|ガイド|エリア|ディズニー|スキー|ゴルフ|\
-                              ストップオーバー|プチ|ソロ|レストラン";
+                              ストップオーバー|プチ|ソロ|レストラン|マラソン|フェス|カーニバル|\
+                              クリスマス|ライブ|ワーホリ|ホームステイ|グランプリ";
 /// Words that some town happens to be called, or that start with a place's name.
 const NOT_PLACES: &str = "高山病|日光浴|北京ダック|上海蟹|日本酒|日本食|日本海|日本庭園|日本語|観光|温泉|自然|文化|大人|中央|高原|海岸|\
                           空港|平和|東西|南北|ホテル|プラン|ツアー|リゾート|バス|プール|カレー|パーク|\
@@ -24,7 +26,7 @@ const NOT_PLACES: &str = "高山病|日光浴|北京ダック|上海蟹|日本�
                           ルート|タワー|セール|デート|レート|パン|バー|ビール|south america|north america|\
                           central america|latin america|南アメリカ|北アメリカ|asia|アジア|europe|\
                           ヨーロッパ|africa|アフリカ|eid|ramadan|bbq|airbnb|asap|ok|hi|gw|pax|visa|\
-                          golden week";
+                          golden week|jfk museum|jfk library";
 const CALENDAR_WORDS: &str = "spring|summer|winter|easter|christmas|jan|feb|mar|march|apr|may|jun|jul|aug|\
                               august|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun";
 const JAPANESE_SUFFIXES: &str = "島|諸島|市内|市|県|州|府|地方|周辺|近郊|国内|国際空港|空港|駅|温泉|遺跡|\
@@ -61,11 +63,14 @@ pub(super) fn mentions(text: &Text) -> Vec<Mention> {
                     .or_else(|| skip(text.after(end), "airport|city|island|area"));
                 if !candidates.is_empty() {
                     let full_end = suffix.map_or(end, |rest| text.offset_of(rest));
+                    // "LAX" is the airport, whatever "lax" means.
+                    let is_code =
+                        key.len() == 3 && text.is_capital(start + 2) && candidates[0].is_well_known();
                     found.push(Mention {
                         span: start..end,
                         end: full_end,
                         candidates,
-                        is_ordinary_word: is_ordinary_word(&key),
+                        is_ordinary_word: is_ordinary_word(&key) && !is_code,
                     });
                 }
                 (start, last_word_end) = (end, end);
@@ -73,8 +78,17 @@ pub(super) fn mentions(text: &Text) -> Vec<Mention> {
             (_, Some(end)) if !splits_word(folded, end) || longest_name(folded, end).is_some() => {
                 (start, last_word_end) = (end, end)
             }
-            _ => start += first.len_utf8(),
+            _ => {
+                let unlisted = misspelt(text, start).filter(|_| other_word_end(text, rest).is_none());
+                start = unlisted.as_ref().map_or(start + first.len_utf8(), |mention| mention.end);
+                found.extend(unlisted);
+            }
         }
+    }
+    // Beside a name, a flag may be the writer's own.
+    if found.iter().all(|mention| mention.is_ordinary_word && !mention.candidates[0].is_well_known()) {
+        found.append(&mut flags(text));
+        found.sort_by_key(|mention| mention.span.start);
     }
     found
 }

@@ -7,6 +7,7 @@ mod blackboard;
 mod cues;
 mod currency_words;
 mod dates;
+mod follow_up;
 mod length;
 mod mentions;
 mod names;
@@ -14,13 +15,16 @@ mod numbers;
 mod party;
 mod question;
 mod route;
+mod spelling;
 mod tastes;
 mod text;
+mod thrift;
 
 use jiff::civil::Date;
 
 use self::{
     amounts::{Amounts, Surroundings},
+    follow_up::FollowUp,
     route::Route,
     text::Text,
 };
@@ -36,7 +40,8 @@ use crate::{Currency, Lang, Place};
 pub struct TripRequest {
     /// The language of the user's words.
     pub lang: Lang,
-    /// Where to go, in order. A country or region gives way to the places named inside it.
+    /// Where to go, in order. A country or region gives way to the places named inside it,
+    /// unless a later reply adds them.
     /// Never empty unless there is a [`question`](TripRequest::question).
     pub destinations: Vec<Place>,
     /// Where the journey starts.
@@ -57,7 +62,7 @@ pub struct TripRequest {
     pub diet: Vec<Diet>,
     /// A direct question about money, which needs no destination.
     pub conversion: Option<Conversion>,
-    /// Steps cheaper (down to -2) or dearer (1) than an ordinary trip, summed over the request and its replies.
+    /// Steps cheaper (to -2) or dearer (1) than an ordinary trip, summed over the request and its replies.
     pub thrift: i8,
     /// Each destination as the places it may be.
     stops: Vec<Vec<Place>>,
@@ -115,7 +120,7 @@ impl TripRequest {
     /// Reads a request, or the [`users_words`] of a blackboard. A date with no year is on or after `today`.
     pub fn parse(prompt: &str, today: Date) -> TripRequest {
         let words = users_words(prompt);
-        TripRequest::read(words, Lang::detect(words), today)
+        TripRequest::read(&Text::new(words), Lang::detect(words), today).0
     }
 
     /// What to ask when there is no destination, or one could be several places.
@@ -127,10 +132,12 @@ impl TripRequest {
 
     /// Applies the reply to [`question`](TripRequest::question), along with any other detail it gives.
     /// A reply that settles nothing leaves the question standing.
+    /// With no question open, it is a follow-up, which may replace, add or drop destinations.
     #[must_use]
     pub fn with_answer(mut self, reply: &str) -> TripRequest {
         let words = users_words(reply);
-        let reply = TripRequest::read(words, self.lang, self.today);
+        let text = Text::new(words);
+        let (mut reply, route) = TripRequest::read(&text, self.lang, self.today);
         match self.stops.iter().position(|choices| choices.len() > 1) {
             Some(index) => match question::chosen(&self.stops[index], words, &reply.destinations) {
                 Some(place) => self.stops[index] = vec![place],
@@ -144,7 +151,14 @@ impl TripRequest {
                 let bare_name = || Place::find(words).map(|place| vec![place]).into_iter().collect();
                 self.stops = if reply.stops.is_empty() { bare_name() } else { reply.stops };
             }
-            None => {}
+            None => {
+                let follow_up = FollowUp { text: &text, route: &route };
+                // "A day trip from Lisbon" does not move the traveller's home there.
+                reply.origin = reply.origin.filter(|origin| !self.destinations.contains(origin));
+                reply.nights = follow_up.nights(self.nights, reply.nights);
+                reply.stopovers.clone_from(&route.stopovers);
+                self.stops = follow_up.stops(self.stops);
+            }
         }
         TripRequest {
             destinations: clear_destinations(&self.stops),
@@ -156,6 +170,7 @@ impl TripRequest {
             budget: reply.budget.or(self.budget),
             interests: union(self.interests, reply.interests),
             diet: union(self.diet, reply.diet),
+            thrift: self.thrift.saturating_add(reply.thrift).clamp(thrift::CHEAPEST, thrift::DEAREST),
             ..self
         }
     }
@@ -169,40 +184,43 @@ impl TripRequest {
         Home { currency: stated.unwrap_or(Currency::usual_for(self.lang)), assumed: stated.is_none() }
     }
 
-    fn read(words: &str, lang: Lang, today: Date) -> TripRequest {
-        let text = Text::new(words);
-        let numbers = numbers::numbers(&text);
-        let amounts = Amounts::new(&text, &numbers);
-        let mut mentions = mentions::mentions(&text);
+    fn read(text: &Text, lang: Lang, today: Date) -> (TripRequest, Route) {
+        let numbers = numbers::numbers(text);
+        let amounts = Amounts::new(text, &numbers);
+        let mut mentions = mentions::mentions(text);
         mentions.retain(|mention| !amounts.covers(&mention.span));
-        let Route { stops, origin, stopovers } = Route::read(&text, mentions);
+        let route = Route::read(text, mentions);
+        let (stops, stopovers) = route.stops_and_stopovers();
 
-        let (start, nights_between_dates) = dates::dates(&text, &numbers, today);
+        let counts = length::with_units_filled_in(text, &numbers, &route.stop_spans);
+        let (start, nights_between_dates) = dates::dates(text, &numbers, today);
         let nights = nights_between_dates
-            .or_else(|| length::nights(&numbers))
-            .or_else(|| length::implied_nights(&text));
+            .or_else(|| length::nights(&counts, stops.len()))
+            .or_else(|| length::implied_nights(text));
         let around = Surroundings {
-            origin: origin.and_then(|origin| origin.country.currency()),
+            origin: route.origin.and_then(|origin| origin.country.currency()),
             destination: stops.first().and_then(|stop| stop[0].country.currency()),
             usual: Currency::usual_for(lang),
         };
         let conversion = amounts.conversion(&around, nights.is_some());
-        TripRequest {
+        let budget = amounts.budget(&around).filter(|_| conversion.is_none() || amounts.names_budget());
+        let request = TripRequest {
             lang,
             destinations: clear_destinations(&stops),
-            origin,
+            origin: route.origin,
             stopovers,
             nights,
             start,
-            travellers: party::travellers(&text, &numbers),
-            budget: amounts.budget(&around).filter(|_| conversion.is_none() || amounts.names_budget()),
-            interests: tastes::interests(&text),
-            diet: tastes::diets(&text),
+            travellers: party::travellers(text, &counts),
+            budget,
+            interests: tastes::interests(text, party::has_young_child(&numbers)),
+            diet: tastes::diets(text),
             conversion,
-            thrift: 0,
+            thrift: thrift::thrift(text, budget.is_some()),
             stops,
             today,
-        }
+        };
+        (request, route)
     }
 }
 

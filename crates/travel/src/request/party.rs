@@ -6,6 +6,7 @@ use super::{
 };
 
 const LARGEST_PARTY: u32 = 500;
+const OLDEST_CHILD: f64 = 12.0;
 const EVERYONE: &str = "people|persons|person|ppl|pax|travellers|travelers|guests|of us";
 const MEMBERS: &str = "adults|adult|kids|kid|children|child|teens|teenagers|toddler|toddlers|baby|friends|\
                        friend|students|seniors|colleagues|sons|daughters|guys|girls|mates";
@@ -14,7 +15,8 @@ const NOT_PEOPLE: &str = "day|days|night|nights|week|weeks|month|months|hours|we
 const PAIR: &str = "honeymoon|as a couple|for a couple|are a couple|we're a couple|couple's|couples trip|\
                     my wife|my husband|my partner|my girlfriend|my boyfriend|my gf|my bf|my fiance|\
                     my fiancee|with a friend|夫婦|カップル|新婚|ハネムーン|ふたり|彼女と|彼氏と|恋人と|\
-                    妻と|夫と|母と|父と|娘と|息子と";
+                    妻と|夫と|母と|父と|娘と|息子と|母を連れ|父を連れ|the wife|the husband|hubby|+ wife|\
+                    + husband|and wife|and husband|with wife|with husband|we're both|we are both|both of us";
 const COMPANION: &str = "my friend|my mum|my mom|my mother|my dad|my father|my sister|my brother|my son|\
                          my daughter";
 const ALONE: &str = "solo|alone|by myself|on my own|just me|ひとり旅|ひとりで|ソロ";
@@ -32,7 +34,10 @@ pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
             }
             None => starts(skip_optional(number.after, "young|small|little|other"), MEMBERS),
         };
-        if is_member {
+        if starts(number.after, "couples") {
+            members = members.saturating_add(count * 2);
+            counts_adults = true;
+        } else if is_member {
             members = members.saturating_add(count);
             counts_adults |= starts(number.after, "adult|adults") || ends(before, "大人|おとな");
             accompanies |= after_ja.is_some() || ends(before, "with|w/|me and|and|plus");
@@ -44,17 +49,30 @@ pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
         }
     }
     let speakers = match () {
-        () if text.has("with my parents|両親と") => Some(3),
+        () if text.has("with my parents|taking my parents|両親と|両親を連れ") => Some(3),
         () if text.has(PAIR) || has_companion(text) => Some(2),
         () if text.has(ALONE) || accompanies => Some(1),
         () => None,
     };
+    if members == 0 && speakers.is_some() && names_members {
+        // 5歳と2歳の子ども counts the children by their ages.
+        members = numbers.iter().filter(|number| is_childs_age(number)).map(|_| 1).sum();
+    }
     match members {
         0 => speakers,
         _ if counts_adults => Some(members.saturating_add(text.has("子供と|子どもと|赤ちゃんと").into())),
         _ if members == 1 && text.has("with a friend") => Some(2),
         _ => Some(members.saturating_add(speakers.unwrap_or(0))),
     }
+}
+
+pub(super) fn has_young_child(numbers: &[Number]) -> bool {
+    numbers.iter().any(is_childs_age)
+}
+
+fn is_childs_age(number: &Number) -> bool {
+    number.value <= OLDEST_CHILD
+        && starts(skip_optional(number.after, "-"), "歳|才|year old|year-old|years old|yo")
 }
 
 /// "With my sister" or "Anna and I are going", but not "visiting my sister".

@@ -1,5 +1,7 @@
 //! From the names in a request to where the trip starts, stops and goes.
 
+use std::ops::Range;
+
 use super::{
     cues::{Role, is_led_to},
     mentions::Mention,
@@ -8,12 +10,19 @@ use super::{
 };
 use crate::{Place, PlaceKind};
 
+/// A first hop shorter than this, in a chain of arrows, is part of the tour.
+const OVERLAND_KM: f64 = 600.0;
+
 #[derive(Default)]
 pub(super) struct Route {
     /// Each destination as the places it may be: one when it is clear.
     pub(super) stops: Vec<Vec<Place>>,
     pub(super) origin: Option<Place>,
     pub(super) stopovers: Vec<Place>,
+    /// Turned down, or visited before.
+    pub(super) excluded: Vec<Place>,
+    /// Where the text names the stops.
+    pub(super) stop_spans: Vec<Range<usize>>,
 }
 
 impl Route {
@@ -31,14 +40,25 @@ impl Route {
                 }
                 Role::Origin if route.origin == Some(choices[0]) => {}
                 Role::Destination | Role::Origin if !route.stops.contains(&choices) => {
-                    route.stops.push(choices)
+                    route.stops.push(choices);
+                    route.stop_spans.push(name.mention.span.start..name.mention.end);
                 }
                 Role::Stopover => route.stopovers.push(choices[0]),
+                Role::Excluded => route.excluded.extend(choices),
                 _ => {}
             }
         }
         route.tidy();
         route
+    }
+
+    /// A request that names only a stopover wants a plan for it.
+    pub(super) fn stops_and_stopovers(&self) -> (Vec<Vec<Place>>, Vec<Place>) {
+        if self.stops.is_empty() {
+            (self.stopovers.iter().map(|&place| vec![place]).collect(), Vec::new())
+        } else {
+            (self.stops.clone(), self.stopovers.clone())
+        }
     }
 
     /// "Italy, from Rome to Venice" starts its sightseeing in Rome, not its journey.
@@ -48,9 +68,6 @@ impl Route {
     }
 
     fn tidy(&mut self) {
-        if self.stops.is_empty() {
-            self.stops = self.stopovers.drain(..).map(|place| vec![place]).collect();
-        }
         if self.stops.len() > 1 {
             self.stops.retain(|stop| Some(stop[0]) != self.origin);
         }
@@ -98,17 +115,20 @@ fn share_roles_in_lists(text: &Text, names: &mut [Named]) {
 /// "London to Paris" and "東京→ソウル" name an origin without saying "from".
 fn mark_unspoken_origin(text: &Text, names: &mut [Named]) {
     let has_origin = names.iter().any(|name| name.role == Some(Role::Origin));
-    if let [first, second, ..] = names
+    if let [first, second, rest @ ..] = names
         && !has_origin
         && first.role.is_none()
     {
         let words = between(text, first, second);
         let crosses_border = first.likeliest().country != second.likeliest().country;
+        let is_tour = !rest.is_empty()
+            && first.likeliest().country.code != "JP"
+            && first.likeliest().position.distance_km(second.likeliest().position) < OVERLAND_KM;
         let is_there_now =
             ends(text.before(first.mention.span.start), "i'm in|i am in|we're in|we are in|currently in");
         if is_there_now
             || (!is_led_to(text, &first.mention)
-                && (words == "to" || (crosses_border && is_one_of(words, ARROWS))))
+                && (words == "to" || (crosses_border && !is_tour && is_one_of(words, ARROWS))))
         {
             first.role = Some(Role::Origin);
         }

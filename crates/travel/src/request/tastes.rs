@@ -1,6 +1,6 @@
 //! What travellers like to do, and what they do not eat.
 
-use super::text::{Text, ends, skip, skip_back, skip_optional, starts};
+use super::text::{Text, ends, is_kanji, is_katakana, skip, skip_back, skip_optional, starts};
 use crate::Name;
 
 /// Something a traveller wants from a trip.
@@ -88,7 +88,8 @@ const INTERESTS: [(Interest, Name, &str); 12] = [
         Interest::Food,
         Name::new("food", "グルメ"),
         "food|foodie|foodies|eating|cuisine|restaurants|wine|tapas|cafes|culinary|グルメ|食べ歩き|美食|\
-         料理|屋台|ワイン|カフェ|スイーツ|おいしい|美味しい|食べたい|夜市",
+         料理|屋台|ワイン|カフェ|スイーツ|おいしい|美味しい|食べたい|夜市|ラーメン|寿司|焼肉|\
+         小籠包|食い倒れ|ramen|sushi|tacos",
     ),
     (
         Interest::Shopping,
@@ -106,7 +107,7 @@ const INTERESTS: [(Interest, Name, &str); 12] = [
         Interest::Beach,
         Name::new("beaches", "ビーチ"),
         "beach|beaches|snorkeling|snorkelling|diving|surf|surfing|seaside|ビーチ|海水浴|シュノーケ|\
-         ダイビング|サーフィン|海で|きれいな海|綺麗な海",
+         ダイビング|サーフィン|海で|きれいな海|綺麗な海|海がきれい|海が綺麗",
     ),
     (
         Interest::Family,
@@ -144,7 +145,7 @@ const DIETS: [(Diet, Name, &str, &str); 14] = [
         Diet::Vegetarian,
         Name::new("vegetarian", "ベジタリアン"),
         "vegetarian|vegetarians|veggie|ベジタリアン|菜食",
-        "meat|お肉|肉類",
+        "meat|お肉|肉類|肉",
     ),
     (
         Diet::Vegan,
@@ -214,8 +215,11 @@ impl Diet {
     }
 }
 
-pub(super) fn interests(text: &Text) -> Vec<Interest> {
-    INTERESTS.iter().filter(|(_, _, words)| is_said(text, words, false)).map(|entry| entry.0).collect()
+pub(super) fn interests(text: &Text, has_child: bool) -> Vec<Interest> {
+    let is_implied = |interest| has_child && interest == Interest::Family;
+    let liked =
+        INTERESTS.iter().filter(|&&(interest, _, words)| is_implied(interest) || is_said(text, words, false));
+    liked.map(|entry| entry.0).collect()
 }
 
 pub(super) fn diets(text: &Text) -> Vec<Diet> {
@@ -234,17 +238,23 @@ pub(super) fn skip_taste(text: &str) -> Option<&str> {
 }
 
 fn is_said(text: &Text, words: &str, refused: bool) -> bool {
-    text.find(words).any(|span| is_refused(text.before(span.start), text.after(span.end)) == refused)
+    text.find(words).any(|span| {
+        let (before, after) = (text.before(span.start), text.after(span.end));
+        // 豚肉 and ラム肉 are one meat, not all of it.
+        let is_one_meat = &text.folded[span.clone()] == "肉"
+            && text.folded[..span.start].ends_with(|last| is_kanji(last) || is_katakana(last));
+        !is_one_meat && is_refused(before, after) == refused
+    })
 }
 
 /// A refusal reaches over one neighbour in a list: "no pork or beef", "卵と小麦のアレルギー".
-fn is_refused(before: &str, after: &str) -> bool {
+pub(super) fn is_refused(before: &str, after: &str) -> bool {
     let is_letter = |letter: char| letter.is_ascii_alphabetic();
     let before = match skip_back(before, "or|nor") {
         Some(list) => list.trim_end_matches(is_letter).trim_end(),
         None => before,
     };
-    let neighbour = skip(after, "と|や|・");
+    let neighbour = skip(after, "と|や|も|・");
     let after = neighbour.and_then(|list| DIETS.iter().find_map(|diet| skip(list, diet.3))).unwrap_or(after);
     let after = skip_optional(skip_optional(after, "館|料理"), "は|が|を|の|に|には|も");
     ends(before, REFUSAL_BEFORE) || starts(after, REFUSAL_AFTER)

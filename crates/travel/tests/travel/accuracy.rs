@@ -35,3 +35,8 @@ fn tuning_requests() {
 fn held_out_requests() {
     assert!(score(include_str!("requests/held-out.tsv"), 100) >= 0.97);
 }
+
+#[test]
+fn audit_requests() {
+    assert!(score(include_str!("requests/audit.tsv"), 100) >= 0.97);
+}

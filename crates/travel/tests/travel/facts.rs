@@ -139,12 +139,11 @@ fn holidays_come_in_order_with_japanese_names() {
 }
 
 #[test]
-fn a_country_has_cities_prices_dishes_and_heritage() {
+fn a_country_has_cities_prices_and_heritage() {
     let uzbekistan = country("UZ");
     assert_eq!(uzbekistan.main_cities().take(2).collect::<Vec<_>>(), [place("Tashkent"), place("Samarkand")]);
     assert!(uzbekistan.price_level < country("CH").price_level && uzbekistan.price_level > Some(0.1));
     assert!(uzbekistan.heritage.contains(&"Itchan Kala"));
-    assert!(country("TH").dishes.contains(&"Pad Thai"));
 }
 
 #[test]

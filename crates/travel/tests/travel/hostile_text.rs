@@ -6,7 +6,7 @@ use crate::parse;
 
 const PIECES: &str = "0|1|31|2027|99999999999999999999|1.5|,|.|/|-|~|(|)|:|\n|\n\n| |万|億|十|一|泊|日|月|年|人|円|$|ドル|€|k|a|\
                       in|to|from|via|and|may|march|nights|weeks|budget|User:|## agent|パリ|ﾊﾞﾘ|ヴ|の|から|島|Georgia|US|İ|ß|\
-                      \u{301}|\u{0}|🙂|St.|来月|週間後|kids|予算|換算";
+                      \u{301}|\u{0}|🙂|St.|来月|週間後|kids|予算|換算|🇯|🇵|add|instead|for|各|Morroco|budget|安い";
 
 #[test]
 fn random_mixtures_give_a_destination_or_a_question() {

@@ -1,6 +1,6 @@
 //! Questions, replies and assumptions.
 
-use travel::Lang;
+use travel::{Lang, Start};
 
 use crate::{destination_names, parse};
 
@@ -94,5 +94,133 @@ fn words_and_people_are_not_taken_for_places() {
     for (text, expected) in cases {
         let labels: Vec<_> = parse(text).destinations.iter().map(|place| place.label(Lang::En)).collect();
         assert_eq!(labels, expected, "{text}");
+    }
+}
+
+#[test]
+fn a_follow_up_replaces_adds_or_drops_destinations() {
+    let (silk_road, iberia) = ("サマルカンドとタシケントに3泊", "4 nights in Lisbon and Madrid");
+    let cases: [(&str, &str, &[&str]); 20] = [
+        (silk_road, "やっぱりブハラにして", &["Bukhara"]),
+        (silk_road, "ヒヴァも追加して", &["Samarkand", "Tashkent", "Khiva"]),
+        (silk_road, "やっぱりヒヴァにも行きたい", &["Samarkand", "Tashkent", "Khiva"]),
+        (silk_road, "タシケントはやめて", &["Samarkand"]),
+        (silk_road, "サマルカンドだけでいい", &["Samarkand"]),
+        (silk_road, "サマルカンドじゃなくてブハラ", &["Bukhara", "Tashkent"]),
+        (silk_road, "タシケントからブハラに変更", &["Samarkand", "Bukhara"]),
+        (silk_road, "ウズベキスタンの通貨は？", &["Samarkand", "Tashkent"]),
+        (silk_road, "仁川経由で", &["Samarkand", "Tashkent"]),
+        (iberia, "make it Porto instead", &["Porto"]),
+        (iberia, "too expensive, how about Porto?", &["Porto"]),
+        (iberia, "add Porto too", &["Lisbon", "Madrid", "Porto"]),
+        (iberia, "add Lisbon too", &["Lisbon", "Madrid"]),
+        (iberia, "Porto instead of Lisbon", &["Porto", "Madrid"]),
+        (iberia, "change Lisbon to Porto", &["Porto", "Madrid"]),
+        (iberia, "drop Madrid", &["Lisbon"]),
+        (iberia, "more museums in Madrid", &["Lisbon", "Madrid"]),
+        (iberia, "we fly from London", &["Lisbon", "Madrid"]),
+        (iberia, "Nice! Make it 5 nights", &["Lisbon", "Madrid"]),
+        (iberia, "make it nice", &["Lisbon", "Madrid"]),
+    ];
+    for (text, reply, expected) in cases {
+        assert_eq!(destination_names(&parse(text).with_answer(reply)), expected, "{reply}");
+    }
+}
+
+#[test]
+fn a_follow_up_that_leaves_no_clear_destination_gets_a_question() {
+    for reply in ["make it Georgia instead", "skip Lisbon"] {
+        assert!(parse("Lisbon").with_answer(reply).question().is_some(), "{reply}");
+    }
+}
+
+#[test]
+fn a_follow_up_sets_or_extends_the_length() {
+    let cases = [
+        ("3泊にして", 3),
+        ("make it 5 nights", 5),
+        ("for two people", 4),
+        ("もう1泊", 5),
+        ("6泊に増やして", 6),
+        ("add two days", 6),
+        ("add Porto for 2 nights", 6),
+        ("add a day trip to Sintra", 4),
+        ("add Porto and make it 7 nights", 7),
+    ];
+    for (reply, nights) in cases {
+        assert_eq!(parse("4 nights in Lisbon").with_answer(reply).nights, Some(nights), "{reply}");
+    }
+}
+
+#[test]
+fn thrift_follows_the_words_for_cheap_and_dear() {
+    let cases: [(i8, &[&str]); 3] = [
+        (
+            -1,
+            &[
+                "cheap Rome trip",
+                "Rome on a budget",
+                "budget Rome trip",
+                "backpacking Peru",
+                "格安で台湾",
+                "節約したい",
+            ],
+        ),
+        (1, &["luxury Rome trip", "more comfortable", "高級ホテルで", "贅沢したい"]),
+        (
+            0,
+            &[
+                "Rome, budget $900",
+                "on a budget of $900",
+                "what budget do I need?",
+                "no luxury",
+                "治安いい国",
+                "贅沢はしない",
+            ],
+        ),
+    ];
+    for (thrift, texts) in cases {
+        for text in texts {
+            assert_eq!(parse(text).thrift, thrift, "{text}");
+        }
+    }
+}
+
+#[test]
+fn thrift_adds_up_over_replies_within_its_limits() {
+    let mut request = parse("cheap Rome trip");
+    for (reply, thrift) in [
+        ("make it cheaper", -2),
+        ("もっと安く", -2),
+        ("3泊にして", -2),
+        ("贅沢に", -1),
+        ("luxury", 0),
+        ("高級", 1),
+        ("luxury", 1),
+    ] {
+        request = request.with_answer(reply);
+        assert_eq!(request.thrift, thrift, "{reply}");
+    }
+}
+
+#[test]
+fn only_doubled_letters_are_forgiven() {
+    assert_eq!(destination_names(&parse("Lisbon and Morroco")), ["Lisbon", "Morocco"]);
+    assert!(parse("a week in Austrlia").question().is_some());
+}
+
+#[test]
+fn a_later_leg_borrows_its_unit_from_the_first() {
+    for (text, nights, people) in
+        [("3 nights in Rome, 2 in Milan", 5, None), ("3 nights in Rome for 2", 3, Some(2))]
+    {
+        assert_eq!((parse(text).nights, parse(text).travellers), (Some(nights), people), "{text}");
+    }
+}
+
+#[test]
+fn the_weekday_of_the_return_is_not_the_start() {
+    for text in ["Paris, back next Friday", "来週の金曜日までパリ"] {
+        assert!(!matches!(parse(text).start, Some(Start::Date(_))), "{text}");
     }
 }
