@@ -41,7 +41,7 @@ pub mod store;
 mod wire;
 
 pub use client::Client;
-pub use engine::{Engine, EngineOptions, Follower, Sent};
+pub use engine::{Engine, EngineOptions, Follower, Recovery, Sent};
 pub use error::{Error, ErrorKind};
 pub use executor::{AgentExecutor, Failure, Outcome, TextWriter, Turn};
 pub use model::*;

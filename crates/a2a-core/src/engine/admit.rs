@@ -6,10 +6,11 @@ use std::sync::Arc;
 use futures::FutureExt;
 use tokio::sync::oneshot;
 
+use super::log_state::{Needs, Runner};
 use super::{Follower, LiveTask, Sent, Shared, run, shutting_down};
 use crate::error::{Error, ErrorKind};
 use crate::model::*;
-use crate::store::{Created, Entry, Fingerprint, StoreError, TaskHead, TaskLog};
+use crate::store::{Created, Entry, Fingerprint, StoreError, TaskHead, TaskLog, is_storable_id};
 
 /// A new task's stream opens after its first two entries: the message, and `submitted`.
 const OPENING_CURSOR: usize = 2;
@@ -36,6 +37,11 @@ pub(super) async fn admit(shared: &Arc<Shared>, caller: &Caller, message: Messag
 fn validate(profile: &Profile, message: &Message) -> Result<(), Error> {
     if message.message_id.as_str().is_empty() {
         return Err(ErrorKind::InvalidParams.because("the message needs a messageId"));
+    }
+    if message.context_id.as_ref().is_some_and(|id| !is_storable_id(id.as_str())) {
+        return Err(
+            ErrorKind::InvalidParams.because("a contextId has at most 256 bytes, and no control characters")
+        );
     }
     if message.parts.is_empty() {
         return Err(ErrorKind::InvalidParams.because("the message needs at least one part"));
@@ -64,7 +70,7 @@ async fn start(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Resul
         Entry::Status(TaskStatus::now(TaskState::Working, None)),
     ];
     let task = shared.registry.add(TaskLog { head, entries: entries.map(Arc::new).into() });
-    task.claim_new();
+    task.change(|log| log.runner = Some(Runner::default()));
 
     // The runner creates the task, so that a caller who leaves now cannot orphan it.
     let (report, created) = oneshot::channel();
@@ -73,6 +79,7 @@ async fn start(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Resul
         Created::New => Ok(Follower::until_settled(task, OPENING_CURSOR)),
         Created::RepeatOf(earlier) => {
             let task = shared.registry.open(caller, &earlier).await?;
+            shared.nudge.notify_one();
             let cursor = task.announced();
             Ok(Follower::until_settled(task, cursor))
         }
@@ -88,7 +95,7 @@ async fn create_and_run(
     let is_new = matches!(created, Ok(Created::New));
     let _ = report.send(created);
     if is_new {
-        run::run(shared, task).await;
+        run::run(shared, task, Needs::Work).await;
     }
 }
 
@@ -100,10 +107,20 @@ async fn resume(shared: &Arc<Shared>, task: Arc<LiveTask>, reply: Message) -> Re
         );
     }
     let reply = reply.in_task(&head.id, &head.context_id);
-    let (cursor, needs_runner) = task.resume(reply, shared.options.recognise_repeats)?;
-    if needs_runner {
-        shared.runners.spawn(run::run(shared.clone(), task.clone()));
+    // Another process may get its write in first. Then the reply is judged against the task as that left it.
+    loop {
+        let fresh_at = task.change(|log| {
+            let is_repeat = shared.options.recognise_repeats && log.has_received(&reply);
+            (!is_repeat).then(|| log.resume(&reply).map(|()| log.entries.len())).transpose()
+        })?;
+        match fresh_at {
+            Some(_) => run::start(shared, &task, Needs::Work),
+            None => shared.nudge.notify_one(),
+        }
+        task.stored().await?;
+        if task.look(|log| log.has_received(&reply)) {
+            let cursor = fresh_at.unwrap_or(usize::MAX).min(task.announced());
+            return Ok(Follower::until_settled(task, cursor));
+        }
     }
-    task.read(cursor - 1, 1).await?;
-    Ok(Follower::until_settled(task, cursor))
 }

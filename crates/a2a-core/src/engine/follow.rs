@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::LiveTask;
 use crate::error::Error;
 use crate::model::{Event, Task, TaskState};
-use crate::store::Entry;
+use crate::store::TaskLog;
 use crate::wire::write::EventRef;
 
 /// Bounds what one slow reader has in hand at a time.
@@ -32,7 +32,7 @@ impl Follower {
     }
 
     /// Also ends when the task asks a question.
-    pub(crate) fn ending_at_questions(self) -> Self {
+    pub fn ending_at_questions(self) -> Self {
         Self::until_settled(self.task, self.cursor)
     }
 
@@ -42,7 +42,12 @@ impl Follower {
 
     /// The task as far as it has been followed.
     pub fn task(&self) -> Task {
-        self.task.snapshot_at(self.cursor)
+        self.log().task()
+    }
+
+    /// The log as far as it has been followed.
+    pub fn log(&self) -> TaskLog {
+        TaskLog { head: self.task.head().clone(), entries: self.task.entries_before(self.cursor) }
     }
 
     /// Skips to where the task is finished or waiting.
@@ -54,7 +59,7 @@ impl Follower {
     /// Waits for more events and takes all that are ready. `None` is the end.
     pub async fn next(&mut self) -> Result<Option<Vec<Event>>, Error> {
         let mut events = Vec::new();
-        let more = self.read(|event| events.push(owned(event))).await?;
+        let more = self.read(|event| events.push(event.into())).await?;
         Ok(more.then_some(events))
     }
 
@@ -66,31 +71,13 @@ impl Follower {
         let head = self.task.head();
         for entry in self.task.read(self.cursor, BATCH_ENTRIES).await? {
             self.cursor += 1;
-            match &*entry {
-                Entry::Status(status) | Entry::Note(status) => {
-                    each(EventRef::Status(&head.id, &head.context_id, status));
-                    self.ended = (self.ends_at)(status.state);
-                    if self.ended {
-                        break;
-                    }
-                }
-                Entry::Artifact(chunk) => each(EventRef::Artifact(&head.id, &head.context_id, chunk)),
-                Entry::Received(_) | Entry::Asked(_) | Entry::Step { .. } => {}
+            let Some(event) = entry.event(head) else { continue };
+            each(event);
+            self.ended = matches!(event, EventRef::Status(.., status) if (self.ends_at)(status.state));
+            if self.ended {
+                break;
             }
         }
         Ok(true)
-    }
-}
-
-fn owned(event: EventRef) -> Event {
-    match event {
-        EventRef::Task(task) => Event::Task(task.clone()),
-        EventRef::Message(message) => Event::Message(message.clone()),
-        EventRef::Status(task, context, status) => {
-            Event::Status { task_id: task.clone(), context_id: context.clone(), status: status.clone() }
-        }
-        EventRef::Artifact(task, context, chunk) => {
-            Event::Artifact { task_id: task.clone(), context_id: context.clone(), chunk: chunk.clone() }
-        }
     }
 }

@@ -1,28 +1,33 @@
 //! The one handler behind every generation and binding.
 //!
 //! `admit` turns a message into a task, `run` works on it and stores it, `live` holds its log while
-//! anyone uses it, and `follow` reads that log by cursor.
+//! anyone uses it, `follow` reads that log by cursor, and `watch` minds the other processes.
 
 mod admit;
 mod follow;
 mod live;
+mod log_state;
 mod registry;
 mod run;
+mod watch;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::Notify;
 use tokio_util::task::TaskTracker;
 
 pub use follow::Follower;
 pub(crate) use live::LiveTask;
-use live::{Cancel, Stop};
+use log_state::{LogState, Stop};
 use registry::Registry;
 
 use crate::error::{Error, ErrorKind};
 use crate::executor::{AgentExecutor, BoxedExecutor};
 use crate::model::*;
 use crate::store::{MemoryStore, TaskStore};
+
+const LAST_WRITE_TIME: Duration = Duration::from_secs(1);
 
 /// Runs one agent's tasks. Clones share them.
 #[derive(Clone)]
@@ -34,6 +39,8 @@ struct Shared {
     options: EngineOptions,
     registry: Registry,
     runners: TaskTracker,
+    /// Tells the watcher that someone has begun to follow a task.
+    nudge: Arc<Notify>,
 }
 
 #[derive(Clone)]
@@ -43,8 +50,18 @@ pub struct EngineOptions {
     pub deadline: Duration,
     /// Whether a caller who sends the same message again gets the same task.
     pub recognise_repeats: bool,
+    pub recovery: Recovery,
     /// Added to the executor's profile.
     pub extensions: Vec<Extension>,
+}
+
+/// Which tasks an engine takes over from processes that died.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Recovery {
+    /// All of its agent's, as a server should.
+    Automatic,
+    /// Only those that a caller subscribes to or sends again, so that nothing is spent unasked.
+    WhenFollowed,
 }
 
 /// What came of a message.
@@ -59,6 +76,7 @@ impl Default for EngineOptions {
             store: Arc::new(MemoryStore::default()),
             deadline: Duration::from_secs(600),
             recognise_repeats: true,
+            recovery: Recovery::Automatic,
             extensions: Vec::new(),
         }
     }
@@ -69,6 +87,7 @@ impl Engine {
         Self::with_options(executor, EngineOptions::default())
     }
 
+    /// With a store that processes share, this has to be called inside a Tokio runtime.
     pub fn with_options(executor: impl AgentExecutor, mut options: EngineOptions) -> Self {
         let mut profile = executor.profile();
         profile.extensions.append(&mut options.extensions);
@@ -76,13 +95,19 @@ impl Engine {
             // A card has to list a skill.
             profile.skills.push(Skill::new(&profile.name, &profile.name, &profile.description));
         }
-        Self(Arc::new(Shared {
+        let store = options.store.clone();
+        let shared = Arc::new(Shared {
             executor: Box::new(executor),
             profile,
             registry: Registry::new(options.store.clone()),
             options,
             runners: TaskTracker::new(),
-        }))
+            nudge: Arc::default(),
+        });
+        if store.shared().is_some() {
+            tokio::spawn(watch::watch(Arc::downgrade(&shared), store));
+        }
+        Self(shared)
     }
 
     pub fn profile(&self) -> &Profile {
@@ -101,40 +126,45 @@ impl Engine {
 
     /// Follows a task from now until it is over.
     pub async fn subscribe(&self, caller: &Caller, id: &TaskId) -> Result<Follower, Error> {
-        Ok(Follower::until_final(self.0.registry.open(caller, id).await?))
+        let task = self.0.registry.open(caller, id).await?;
+        self.0.nudge.notify_one();
+        Ok(Follower::until_final(task))
     }
 
-    /// Returns once the work has stopped.
+    /// Returns once the cancel is stored. Work in this process has stopped by then, and work in
+    /// another stops as soon as that hears of it.
     pub async fn cancel(&self, caller: &Caller, id: &TaskId) -> Result<Task, Error> {
         let task = self.0.registry.open(caller, id).await?;
-        loop {
-            let cancel = task.cancel()?;
-            if cancel == Cancel::ToBeStored {
-                self.0.runners.spawn(run::keep(self.0.clone(), task.clone()));
-            }
-            task.settled().await?;
-            let snapshot = task.snapshot()?;
-            match snapshot.status.state {
-                TaskState::Canceled if cancel != Cancel::TooLate => return Ok(snapshot),
-                state if state.is_final() => {
-                    return Err(ErrorKind::TaskNotCancelable.because(format!("the task is already {state}")));
-                }
-                // The executor asked a question just as the cancel came.
-                _ => {}
-            }
+        let was_over = task.state_at(task.announced()).is_final();
+        // A question or another process's write may come between, and then the cancel is made again.
+        while !task.state_at(task.announced()).is_final() {
+            task.look(LogState::check)?;
+            run::start(&self.0, &task, task.change(LogState::cancel));
+            task.released().await?;
+        }
+        let snapshot = task.snapshot()?;
+        match snapshot.status.state {
+            TaskState::Canceled if !was_over => Ok(snapshot),
+            state => Err(ErrorKind::TaskNotCancelable.because(format!("the task is already {state}"))),
         }
     }
 
-    /// Gives working tasks `grace` to finish, fails the rest, and ends every stream.
+    /// Gives working tasks `grace` to finish, and ends every stream. The rest are left for the next
+    /// process if the store outlives this one, and fail otherwise.
     pub async fn shut_down(&self, grace: Duration) {
-        let Shared { runners, registry, .. } = &*self.0;
+        let Shared { runners, registry, options, .. } = &*self.0;
         runners.close();
         if tokio::time::timeout(grace, runners.wait()).await.is_err() {
-            let reason = "the agent was shut down before it finished; send the message again";
-            registry.all().iter().for_each(|task| task.stop(Stop::Fail(reason.into())));
-            let _ = tokio::time::timeout(run::ABORT_TIME * 2, runners.wait()).await;
+            let stop = match options.store.shared() {
+                Some(_) => Stop::Leave,
+                None => {
+                    Stop::Fail("the agent was shut down before it finished; send the message again".into())
+                }
+            };
+            registry.all().iter().for_each(|task| task.change(|log| log.request_stop(stop.clone())));
+            let _ = tokio::time::timeout(run::ABORT_TIME + LAST_WRITE_TIME, runners.wait()).await;
         }
-        registry.all().iter().for_each(|task| task.close(shutting_down()));
+        registry.all().iter().for_each(|task| task.change(|log| log.trouble = Some(shutting_down())));
     }
 }
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use super::LiveTask;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Caller, Task, TaskId};
-use crate::store::{TaskHead, TaskLog, TaskStore};
+use crate::store::{StoreError, TaskHead, TaskLog, TaskStore, is_storable_id};
 
 /// Weak, so that a task leaves when its runner and its last reader have.
 pub(super) type InUse = Mutex<HashMap<TaskId, Weak<LiveTask>>>;
@@ -32,35 +32,54 @@ impl Registry {
     }
 
     pub(super) async fn open(&self, caller: &Caller, id: &TaskId) -> Result<Arc<LiveTask>, Error> {
-        if let Some(task) = self.find(caller, id)? {
+        let task = self.open_for_anyone(id).await?;
+        owned_by(caller, task.head()).map(|()| task)
+    }
+
+    pub(super) async fn open_for_anyone(&self, id: &TaskId) -> Result<Arc<LiveTask>, Error> {
+        if let Some(task) = self.in_use(id) {
+            self.refresh(&task).await?;
             return Ok(task);
         }
         let _loading = self.loading.lock().await;
-        match self.find(caller, id)? {
+        match self.in_use(id) {
             Some(task) => Ok(task),
-            None => Ok(self.add(self.load(caller, id).await?)),
+            None => Ok(self.add(self.load(id).await?)),
         }
     }
 
     pub(super) async fn snapshot(&self, caller: &Caller, id: &TaskId) -> Result<Task, Error> {
-        match self.find(caller, id)? {
-            Some(task) => task.snapshot(),
-            None => Ok(self.load(caller, id).await?.task()),
+        match self.in_use(id).filter(|task| task.has_runner()) {
+            Some(task) => owned_by(caller, task.head()).and_then(|()| task.snapshot()),
+            None => {
+                let log = self.load(id).await?;
+                owned_by(caller, &log.head).map(|()| log.task())
+            }
         }
+    }
+
+    /// Brings a task that has no runner here up to date with the store.
+    pub(super) async fn refresh(&self, task: &LiveTask) -> Result<(), StoreError> {
+        if let Some(version) = task.look(|log| log.runner.is_none().then_some(log.stored)) {
+            let newer = self.store.entries_after(&task.head().id, version).await?;
+            task.change(|log| log.mirror(version, newer));
+        }
+        Ok(())
+    }
+
+    pub(super) fn in_use(&self, id: &TaskId) -> Option<Arc<LiveTask>> {
+        self.in_use.lock().get(id).and_then(Weak::upgrade)
     }
 
     pub(super) fn all(&self) -> Vec<Arc<LiveTask>> {
         self.in_use.lock().values().filter_map(Weak::upgrade).collect()
     }
 
-    fn find(&self, caller: &Caller, id: &TaskId) -> Result<Option<Arc<LiveTask>>, Error> {
-        let task = self.in_use.lock().get(id).and_then(Weak::upgrade);
-        task.map(|task| owned_by(caller, task.head()).map(|()| task)).transpose()
-    }
-
-    async fn load(&self, caller: &Caller, id: &TaskId) -> Result<TaskLog, Error> {
-        let log = self.store.load(id).await?.ok_or_else(not_found)?;
-        owned_by(caller, &log.head).map(|()| log)
+    async fn load(&self, id: &TaskId) -> Result<TaskLog, Error> {
+        if !is_storable_id(id.as_str()) {
+            return Err(not_found());
+        }
+        self.store.load(id).await?.ok_or_else(not_found)
     }
 }
 

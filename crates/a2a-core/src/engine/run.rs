@@ -5,93 +5,159 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
-use super::live::{Backlog, Stop};
+use super::log_state::{Backlog, Needs, Stop};
 use super::{LiveTask, Shared};
+use crate::error::{Error, ErrorKind};
 use crate::executor::{Outcome, Turn};
 use crate::model::{Part, TaskState};
-use crate::store::StoreError;
+use crate::store::{Entry, StoreError, latest_state};
 
 /// How long chunks gather before they are stored.
 const BATCH_TIME: Duration = Duration::from_millis(250);
 /// How long a turn's clean-up may take.
 pub(super) const ABORT_TIME: Duration = Duration::from_secs(3);
-/// A store that fails gets a few quick tries before the work is given up, then more to record that.
+/// When the store fails, callers hear of it soon, but the work waits for it much longer.
 const STORE_RETRY_PAUSE: Duration = Duration::from_millis(250);
-const TRIES_TO_SAVE_WORK: u32 = 3;
-const TRIES_TO_SAVE_FAILURE: u32 = 120;
+const CALLERS_PATIENCE: Duration = Duration::from_secs(1);
+const WORKS_PATIENCE: Duration = Duration::from_secs(120);
 
 pub(super) const PANICKED: &str = "the agent stopped on an internal error; its log has the details";
 
-pub(super) async fn run(shared: Arc<Shared>, task: Arc<LiveTask>) {
-    tokio::join!(biased; work(&shared, &task), keep(shared.clone(), task.clone()));
+/// What the store holds past our last write, when it took no more from us.
+type Lost = Result<Vec<Arc<Entry>>, Error>;
+
+pub(super) fn start(shared: &Arc<Shared>, task: &Arc<LiveTask>, needs: Needs) {
+    if needs != Needs::Nothing {
+        shared.runners.spawn(run(shared.clone(), task.clone(), needs));
+    }
+}
+
+pub(super) async fn run(shared: Arc<Shared>, task: Arc<LiveTask>, needs: Needs) {
+    let working = async {
+        if needs == Needs::Work {
+            work(&shared, &task).await;
+        }
+    };
+    if let ((), Some(lost)) = tokio::join!(biased; working, keep(&shared, &task)) {
+        hand_over(&task, lost);
+    }
 }
 
 async fn work(shared: &Shared, task: &Arc<LiveTask>) {
     let turn = Turn::begin(task.clone(), shared.options.store.clone());
     let deadline = shared.options.deadline;
     let execute = async {
-        // A reply is stored before anything is spent on it.
-        task.stored().await?;
+        // Nothing is spent until the store agrees that the task is ours.
+        task.stored_at_last().await;
         shared.executor.execute(&turn).await
     };
     let returned = tokio::select! {
         biased;
-        () = task.stopped() => None,
-        returned = AssertUnwindSafe(execute).catch_unwind() => Some(returned),
-        () = sleep(deadline) => {
-            task.stop(Stop::Fail(format!("the agent did not finish within its deadline of {deadline:?}")));
-            None
-        }
+        stop = task.stopped() => Err(stop),
+        returned = AssertUnwindSafe(execute).catch_unwind() => returned.map_err(|_| Stop::Fail(PANICKED.into())),
+        () = sleep(deadline) => Err(Stop::Fail(format!("the agent did not finish within its deadline of {deadline:?}"))),
     };
-
-    let fail = |reason: &str| (None, TaskState::Failed, vec![Part::text(reason)]);
-    let (asked, state, parts) = match returned {
-        Some(Ok(Ok(Outcome::Completed))) if turn.left_an_artifact_open() => {
-            fail("the agent stopped in the middle of its answer")
+    let outcome = match returned {
+        Ok(Ok(Outcome::Completed)) if turn.left_an_artifact_open() => {
+            Err(Stop::Fail("the agent stopped in the middle of its answer".into()))
         }
-        Some(Ok(Ok(Outcome::Completed))) => (None, TaskState::Completed, Vec::new()),
-        Some(Ok(Ok(Outcome::Ask { key, question }))) => (Some(key), TaskState::InputRequired, question),
-        Some(Ok(Ok(Outcome::Rejected(reason)))) => (None, TaskState::Rejected, vec![Part::text(reason)]),
-        Some(Ok(Err(failure))) => {
-            tracing::warn!(task = %task.head().id, "task failed: {:?}", failure.to_string());
-            fail(&failure.to_string())
-        }
-        // After a stop, the stop decides the ending.
-        Some(Err(_)) | None => {
+        Ok(returned) => returned.map_err(|failure| Stop::Fail(failure.to_string())),
+        Err(Stop::Leave) => Err(Stop::Leave),
+        Err(stop) => {
             let _ = timeout(ABORT_TIME, AssertUnwindSafe(turn.abort()).catch_unwind()).await;
-            fail(PANICKED)
+            Err(stop)
         }
     };
-    task.end(asked, task.status(state, parts));
+    if let Err(Stop::Fail(reason)) = &outcome {
+        tracing::warn!(task = %task.head().id, "task failed: {reason:?}");
+    }
+    task.change(|log| {
+        // Entries are dropped once a stop is asked for, so then the stop decides the ending.
+        let ending = match log.stop().cloned().map_or(outcome, Err) {
+            Ok(Outcome::Completed) => Some((TaskState::Completed, Vec::new())),
+            Ok(Outcome::Rejected(reason)) => Some((TaskState::Rejected, vec![Part::text(reason)])),
+            Ok(Outcome::Ask { key, question }) => {
+                log.push(Entry::Asked(key));
+                Some((TaskState::InputRequired, question))
+            }
+            Err(Stop::Cancel) => Some((TaskState::Canceled, Vec::new())),
+            Err(Stop::Fail(reason)) => Some((TaskState::Failed, vec![Part::text(reason)])),
+            Err(Stop::Leave) => None,
+        };
+        log.end(ending.map(|(state, parts)| task.status(state, parts)));
+    });
 }
 
-/// Stores the log as it grows, until the task is finished or waiting.
-pub(super) async fn keep(shared: Arc<Shared>, task: Arc<LiveTask>) {
-    loop {
+/// Stores the log as it grows, until the runner is done or the task is lost to it.
+async fn keep(shared: &Shared, task: &LiveTask) -> Option<Lost> {
+    let lost = loop {
         task.backlog_reaches(Backlog::Chunks).await;
         let _ = timeout(BATCH_TIME, task.backlog_reaches(Backlog::Urgent)).await;
-        match store(&shared, &task, TRIES_TO_SAVE_WORK).await {
-            Ok(true) => return,
+        match store(shared, task).await {
+            Ok(true) => return None,
             Ok(false) => {}
-            Err(error) => {
-                task.fail_unstored(error.into());
-                let _ = store(&shared, &task, TRIES_TO_SAVE_FAILURE).await;
-                return;
+            Err(StoreError::Stale) => {
+                let version = task.look(|log| log.stored);
+                break shared
+                    .options
+                    .store
+                    .entries_after(&task.head().id, version)
+                    .await
+                    .map_err(Error::from);
             }
+            Err(error) => break Err(error.into()),
+        }
+    };
+    let stop = if was_canceled(&lost) { Stop::Cancel } else { Stop::Leave };
+    task.change(|log| log.request_stop(stop));
+    Some(lost)
+}
+
+async fn store(shared: &Shared, task: &LiveTask) -> Result<bool, StoreError> {
+    let (version, entries) = task.look(|log| (log.stored, log.entries[log.stored..].to_vec()));
+    let began = Instant::now();
+    loop {
+        match shared.options.store.append(&task.head().id, version, &entries).await {
+            Ok(()) => return Ok(task.change(|log| log.mark_stored(version + entries.len()))),
+            Err(error @ StoreError::Unavailable { .. }) if began.elapsed() < WORKS_PATIENCE => {
+                if began.elapsed() >= CALLERS_PATIENCE && task.look(|log| log.trouble.is_none()) {
+                    let error = error.into();
+                    task.change(|log| log.trouble = Some(error));
+                }
+                sleep(STORE_RETRY_PAUSE).await;
+            }
+            Err(error) => return Err(error),
         }
     }
 }
 
-async fn store(shared: &Shared, task: &LiveTask, mut tries: u32) -> Result<bool, StoreError> {
-    let (version, entries) = task.unstored();
-    loop {
-        tries -= 1;
-        match shared.options.store.append(&task.head().id, version, &entries).await {
-            Ok(()) => return Ok(task.mark_stored(version + entries.len())),
-            Err(StoreError::Unavailable(_)) if tries > 0 => sleep(STORE_RETRY_PAUSE).await,
-            Err(error) => return Err(error),
+fn was_canceled(lost: &Lost) -> bool {
+    lost.as_ref().is_ok_and(|newer| latest_state(newer) == Some(TaskState::Canceled))
+}
+
+/// Lets readers go on with what the store has. If they have seen chunks that it never got, only a
+/// cancel can follow those; otherwise they have to read the task afresh.
+fn hand_over(task: &LiveTask, lost: Lost) {
+    let canceled = was_canceled(&lost);
+    let is_a_mirror = task.change(|log| {
+        let agrees = log.give_up_unannounced();
+        match lost {
+            Ok(newer) if agrees && !newer.is_empty() => {
+                log.mirror(log.announced, newer);
+                return true;
+            }
+            Ok(mut newer) if canceled => log.mirror(log.announced, newer.split_off(newer.len() - 1)),
+            Ok(_) => {
+                log.trouble =
+                    Some(ErrorKind::Internal.because("another process has the task now; read it again"))
+            }
+            Err(error) => log.trouble = Some(error),
         }
+        false
+    });
+    if !is_a_mirror {
+        task.forget();
     }
 }

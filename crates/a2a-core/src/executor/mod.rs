@@ -18,7 +18,7 @@ pub trait AgentExecutor: Send + Sync + 'static {
 
     /// Works on a task until it is done or needs the caller.
     ///
-    /// After a question this runs again from the top; [`Turn::step`] keeps costly work from being
+    /// After a question or a crash this runs again from the top; [`Turn::step`] keeps costly work from being
     /// repeated. An error, a panic or the deadline fails the task, and cancelling drops the future.
     fn execute(&self, turn: &Turn) -> impl Future<Output = Result<Outcome, Failure>> + Send;
 

@@ -16,7 +16,7 @@ use super::{Failure, TextWriter};
 use crate::engine::LiveTask;
 use crate::error::Error;
 use crate::model::*;
-use crate::store::{Entry, TaskLog, TaskStore, fold};
+use crate::store::{Entry, TaskLog, TaskStore};
 
 /// One run of [`execute`](super::AgentExecutor::execute). It is only ever borrowed, so nothing can
 /// be emitted after the end.
@@ -123,16 +123,41 @@ impl Turn {
         key: &str,
         work: impl Future<Output = Result<T, Failure>>,
     ) -> Result<T, Failure> {
-        let saved = self.steps.lock().get(key).cloned();
-        if let Some(saved) = saved {
-            return Ok(serde_json::from_value(saved)?);
+        if let Some(saved) = self.saved(key)? {
+            return Ok(saved);
         }
         let result = work.await?;
-        let value = serde_json::to_value(&result)?;
-        self.steps.lock().insert(key.to_owned(), value.clone());
-        self.task.record(Entry::Step { key: key.to_owned(), value });
-        self.task.stored().await?;
+        self.save(key, &result).await?;
         Ok(result)
+    }
+
+    /// The latest value that any run of this task saved under `key`.
+    pub fn saved<T: DeserializeOwned>(&self, key: &str) -> Result<Option<T>, Failure> {
+        Ok(self.steps.lock().get(key).map(T::deserialize).transpose()?)
+    }
+
+    /// Resolves once the value is in the store.
+    pub fn save<T: Serialize>(
+        &self,
+        key: &str,
+        value: &T,
+    ) -> impl Future<Output = Result<(), Failure>> + Send + use<'_, T> {
+        let recorded = serde_json::to_value(value).map(|value| {
+            self.steps.lock().insert(key.to_owned(), value.clone());
+            self.task.record(Entry::Step { key: key.to_owned(), value });
+        });
+        async move {
+            recorded?;
+            self.task.stored_at_last().await;
+            Ok(())
+        }
+    }
+
+    /// What an earlier task of this caller saved, for work that goes on from it.
+    pub async fn saved_by(&self, earlier: &TaskId) -> Result<HashMap<String, Value>, Failure> {
+        let log = self.store.load(earlier).await.map_err(Error::from)?;
+        let log = log.filter(|log| log.head.caller == self.task.head().caller);
+        Ok(log.ok_or_else(|| Failure::new(format!("there is no task {earlier} to go on from")))?.steps())
     }
 
     /// Runs `clean_up` if this turn is cut short, as by a cancel or the deadline, for work that
@@ -142,24 +167,23 @@ impl Turn {
     }
 
     pub(crate) fn begin(task: Arc<LiveTask>, store: Arc<dyn TaskStore>) -> Self {
-        let entries = task.entries();
-        let (mut asked, mut answers, mut steps) = (None, Vec::new(), HashMap::new());
-        for entry in &entries {
+        let log = TaskLog { head: task.head().clone(), entries: task.entries() };
+        let (mut asked, mut answers) = (None, Vec::new());
+        for entry in &log.entries {
             match &**entry {
                 Entry::Asked(key) => asked = Some(key.clone()),
                 Entry::Received(reply) => answers.extend(asked.take().map(|key| (key, reply.clone()))),
-                Entry::Step { key, value } => drop(steps.insert(key.clone(), value.clone())),
-                Entry::Status(_) | Entry::Note(_) | Entry::Artifact(_) => {}
+                _ => {}
             }
         }
-        let history = fold(task.head(), &entries).history;
+        let history = log.task().history;
         Self {
             task,
             store,
             request: history[0].text(),
             history,
             answers,
-            steps: Mutex::new(steps),
+            steps: Mutex::new(log.steps()),
             open_writers: AtomicUsize::new(0),
             on_abort: Mutex::default(),
         }

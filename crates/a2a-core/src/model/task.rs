@@ -83,7 +83,9 @@ impl Task {
 
 impl TaskStatus {
     pub fn now(state: TaskState, message: Option<Message>) -> Self {
-        Self { state, message: message.map(Box::new), timestamp: Some(Timestamp::now()) }
+        // The wire has milliseconds, and a task should read the same before and after it is stored.
+        let timestamp = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).ok();
+        Self { state, message: message.map(Box::new), timestamp }
     }
 
     /// The question, progress note or reason that came with this state.

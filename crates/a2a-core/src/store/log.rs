@@ -1,5 +1,6 @@
 //! A task's log, and the task that it adds up to.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -7,6 +8,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::model::*;
+use crate::wire::write::EventRef;
 
 /// What never changes about a task.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,6 +41,8 @@ pub enum Entry {
         key: String,
         value: Value,
     },
+    /// A process took the task over from one that was gone.
+    Recovered,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -56,6 +60,17 @@ impl Fingerprint {
 }
 
 impl Entry {
+    /// What followers are told of this entry.
+    pub(crate) fn event<'a>(&'a self, head: &'a TaskHead) -> Option<EventRef<'a>> {
+        match self {
+            Self::Status(status) | Self::Note(status) => {
+                Some(EventRef::Status(&head.id, &head.context_id, status))
+            }
+            Self::Artifact(chunk) => Some(EventRef::Artifact(&head.id, &head.context_id, chunk)),
+            Self::Received(_) | Self::Asked(_) | Self::Step { .. } | Self::Recovered => None,
+        }
+    }
+
     /// Roughly the memory that this entry takes.
     pub(crate) fn weight(&self) -> usize {
         let parts = |parts: &[Part]| parts.iter().map(Part::weight).sum();
@@ -68,6 +83,7 @@ impl Entry {
                 Self::Artifact(chunk) => parts(&chunk.artifact.parts),
                 Self::Asked(key) => key.len(),
                 Self::Step { value, .. } => json_weight(value),
+                Self::Recovered => 0,
             }
     }
 }
@@ -76,10 +92,24 @@ impl TaskLog {
     pub fn task(&self) -> Task {
         fold(&self.head, &self.entries)
     }
+
+    /// Every event, from the start.
+    pub fn events(&self) -> impl Iterator<Item = Event> {
+        self.entries.iter().filter_map(|entry| entry.event(&self.head)).map(Event::from)
+    }
+
+    /// What the executor has saved, the latest under each key.
+    pub fn steps(&self) -> HashMap<String, Value> {
+        let saved = self.entries.iter().filter_map(|entry| match &**entry {
+            Entry::Step { key, value } => Some((key.clone(), value.clone())),
+            _ => None,
+        });
+        saved.collect()
+    }
 }
 
 /// The latest change of state in a stretch of a log.
-pub(crate) fn latest_state(entries: &[Arc<Entry>]) -> Option<TaskState> {
+pub fn latest_state(entries: &[Arc<Entry>]) -> Option<TaskState> {
     entries.iter().rev().find_map(|entry| match &**entry {
         Entry::Status(status) => Some(status.state),
         _ => None,
@@ -99,7 +129,7 @@ pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
             }
             Entry::Status(latest) | Entry::Note(latest) => status = Some(latest),
             Entry::Artifact(chunk) => chunk.apply_to(&mut artifacts),
-            Entry::Asked(_) | Entry::Step { .. } => {}
+            Entry::Asked(_) | Entry::Step { .. } | Entry::Recovered => {}
         }
     }
     Task {

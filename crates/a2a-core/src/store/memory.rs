@@ -134,6 +134,11 @@ impl TaskStore for MemoryStore {
         Ok(self.unexpired().by_id.get(id).map(|kept| kept.log.clone()))
     }
 
+    async fn entries_after(&self, id: &TaskId, version: usize) -> Result<Vec<Arc<Entry>>, StoreError> {
+        let tasks = self.tasks.lock();
+        Ok(tasks.by_id.get(id).and_then(|kept| kept.log.entries.get(version..)).unwrap_or_default().to_vec())
+    }
+
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError> {
         let tasks = self.unexpired();
         let logs = tasks.by_context.get(context).into_iter().flatten().map(|(_, id)| &tasks.by_id[id].log);

@@ -3,13 +3,14 @@
 mod log;
 mod memory;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 
-pub use log::{Entry, Fingerprint, TaskHead, TaskLog};
-pub(crate) use log::{fold, latest_state};
+pub(crate) use log::fold;
+pub use log::{Entry, Fingerprint, TaskHead, TaskLog, latest_state};
 pub use memory::{MemoryStore, Retention};
 
 use crate::error::{Error, ErrorKind};
@@ -24,13 +25,38 @@ pub trait TaskStore: Send + Sync + 'static {
     /// neither failed nor been canceled. The check and the write are one atomic step.
     async fn create(&self, head: &TaskHead, entries: &[Arc<Entry>]) -> Result<Created, StoreError>;
 
-    /// Adds entries to a log that is exactly `version` entries long.
+    /// Adds entries, if any, to a log that is exactly `version` entries long, and makes the task this
+    /// process's.
     async fn append(&self, id: &TaskId, version: usize, entries: &[Arc<Entry>]) -> Result<(), StoreError>;
 
     async fn load(&self, id: &TaskId) -> Result<Option<TaskLog>, StoreError>;
 
+    /// What came after the log was `version` entries long.
+    async fn entries_after(&self, id: &TaskId, version: usize) -> Result<Vec<Arc<Entry>>, StoreError>;
+
     /// One caller's tasks in a conversation, oldest first.
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError>;
+
+    /// This store, if it outlives the process and others may write to it.
+    fn shared(&self) -> Option<&dyn SharedStore> {
+        None
+    }
+}
+
+/// What an engine needs in order to work beside other processes.
+#[async_trait]
+pub trait SharedStore: Send + Sync {
+    /// The length of each of these logs that exists.
+    async fn versions(&self, ids: &[TaskId]) -> Result<HashMap<TaskId, usize>, StoreError>;
+
+    /// The working tasks that no other living process has, each with its version.
+    async fn orphans(&self) -> Result<Vec<(TaskId, usize)>, StoreError>;
+
+    /// Forgets what is past its retention. Called about once a second.
+    async fn tidy(&self) -> Result<(), StoreError>;
+
+    /// May resolve when another process has written. The engine polls as well.
+    async fn changed(&self);
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -43,14 +69,22 @@ pub enum Created {
 pub enum StoreError {
     #[error("the task changed since it was read")]
     Stale,
-    #[error("the task store is unavailable: {0}")]
-    Unavailable(Box<dyn std::error::Error + Send + Sync>),
+    /// `what` completes "the task store ..." and is safe to tell callers. `detail` may name paths or hosts.
+    #[error("the task store {what} ({detail})")]
+    Unavailable { what: &'static str, detail: String },
 }
 
-/// The cause goes to the log, since it may name paths or hosts that callers should not see.
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
-        tracing::error!("{error}");
-        ErrorKind::Internal.because("the agent could not use its task store; try again")
+        tracing::warn!("{error}");
+        ErrorKind::Internal.because(match error {
+            StoreError::Stale => "the task changed meanwhile; try again".to_owned(),
+            StoreError::Unavailable { what, .. } => format!("the task store {what}"),
+        })
     }
+}
+
+/// Callers choose some ids, and databases index them.
+pub(crate) fn is_storable_id(id: &str) -> bool {
+    id.len() <= 256 && !id.contains(char::is_control)
 }

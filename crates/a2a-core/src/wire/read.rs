@@ -22,6 +22,11 @@ pub(crate) fn non_empty<'de, D: Deserializer<'de>, T: From<String>>(input: D) ->
     Ok(Option::<String>::deserialize(input)?.filter(|text| !text.is_empty()).map(T::from))
 }
 
+/// In 1.0, `null` is data too.
+fn even_null<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(input).map(Some)
+}
+
 /// A time with no zone is UTC. One that cannot be read is not worth losing the event over.
 pub(crate) fn any_timestamp<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Timestamp>, D::Error> {
     let text = Option::<String>::deserialize(input)?;
@@ -34,6 +39,7 @@ pub(crate) struct AnyPart {
     kind: Option<String>,
     r#type: Option<String>,
     text: Option<String>,
+    #[serde(default, deserialize_with = "even_null")]
     data: Option<Value>,
     raw: Option<String>,
     url: Option<String>,
@@ -66,10 +72,10 @@ impl TryFrom<AnyPart> for Part {
         }
         let file = part.file.map_or_else(LegacyFile::default, |file| *file);
         let content = match (part.text, part.data, part.raw.or(file.bytes), part.url.or(file.uri)) {
-            (Some(text), None, None, None) => Content::Text(text),
+            (Some(text), None | Some(Value::Null), None, None) => Content::Text(text),
             (None, Some(data), None, None) => Content::Data(data),
-            (None, None, Some(raw), _) => Content::Raw(decode_base64(&raw)?.into()),
-            (None, None, None, Some(url)) => Content::Url(url),
+            (None, None | Some(Value::Null), Some(raw), _) => Content::Raw(decode_base64(&raw)?.into()),
+            (None, None | Some(Value::Null), None, Some(url)) => Content::Url(url),
             _ => return Err("a part holds exactly one of text, data or a file".into()),
         };
         Ok(Self {

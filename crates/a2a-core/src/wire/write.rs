@@ -19,6 +19,21 @@ pub(crate) enum EventRef<'a> {
     Artifact(&'a TaskId, &'a ContextId, &'a ArtifactChunk),
 }
 
+impl From<EventRef<'_>> for Event {
+    fn from(event: EventRef) -> Self {
+        match event {
+            EventRef::Task(task) => Self::Task(task.clone()),
+            EventRef::Message(message) => Self::Message(message.clone()),
+            EventRef::Status(task, context, status) => {
+                Self::Status { task_id: task.clone(), context_id: context.clone(), status: status.clone() }
+            }
+            EventRef::Artifact(task, context, chunk) => {
+                Self::Artifact { task_id: task.clone(), context_id: context.clone(), chunk: chunk.clone() }
+            }
+        }
+    }
+}
+
 /// Writes a JSON object, each key only if its condition holds.
 macro_rules! object {
     ($serializer:expr, { $($key:literal $(if $present:expr)? => $value:expr),* $(,)? }) => {{

@@ -19,7 +19,11 @@ struct Watched {
 
 impl Watched {
     fn check(&self) -> Result<(), StoreError> {
-        if self.down.load(SeqCst) { Err(StoreError::Unavailable("/secret/path".into())) } else { Ok(()) }
+        if self.down.load(SeqCst) {
+            Err(StoreError::Unavailable { what: "is full", detail: "/secret/path".into() })
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -38,6 +42,10 @@ impl TaskStore for Watched {
 
     async fn load(&self, id: &TaskId) -> Result<Option<TaskLog>, StoreError> {
         self.memory.load(id).await
+    }
+
+    async fn entries_after(&self, id: &TaskId, version: usize) -> Result<Vec<Arc<Entry>>, StoreError> {
+        self.memory.entries_after(id, version).await
     }
 
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError> {
@@ -66,19 +74,20 @@ async fn chunks_are_stored_in_batches_and_the_ending_before_it_is_announced() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_failing_store_gives_an_error_and_then_a_failed_task() {
+async fn a_failing_store_gives_callers_an_error_and_loses_no_work() {
     let store = Arc::new(Watched::default());
     let engine = engine_on(store.clone());
-    let follower = begin(&engine, "chunks 1000 10").await.unwrap();
+    let follower = begin(&engine, "chunks 50 10").await.unwrap();
     let id = follower.task().id;
     store.down.store(true, SeqCst);
     let error = tokio::time::timeout(Duration::from_secs(2), follower.settled()).await.unwrap().unwrap_err();
-    assert!(error.kind == ErrorKind::Internal && !error.message.contains("secret"), "{error}");
+    assert!(error.kind == ErrorKind::Internal && error.message == "the task store is full", "{error}");
     assert!(begin(&engine, "chunks 1 0").await.is_err());
 
     store.down.store(false, SeqCst);
     tokio::time::sleep(Duration::from_secs(1)).await;
-    assert_eq!(engine.get(&Caller::default(), &id).await.unwrap().status.state, TaskState::Failed);
+    let task = store.load(&id).await.unwrap().unwrap().task();
+    assert_eq!((task.status.state, text_of(&task.artifacts[0].parts)), (TaskState::Completed, numbered(50)));
     let next = begin(&engine, "chunks 1 0").await.unwrap().settled().await.unwrap();
     assert_eq!(next.status.state, TaskState::Completed);
 }

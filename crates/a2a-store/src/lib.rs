@@ -1,0 +1,30 @@
+//! Tasks that outlive a process: on SQLite for one machine, on PostgreSQL for replicas.
+//!
+//! ```no_run
+//! # async fn example() -> Result<(), Box<dyn std::error::Error>> {
+//! use a2a_core::EngineOptions;
+//! use a2a_store::{DEFAULT_LEASE, Database};
+//!
+//! let database = Database::open(&"sqlite:tasks.db".parse()?, DEFAULT_LEASE).await?;
+//! let options = EngineOptions { store: database.tasks("packing", None), ..EngineOptions::default() };
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Both databases run the same statements. They differ in how a process shows that it is alive.
+
+mod batch;
+mod catalogue;
+mod database;
+mod fault;
+mod location;
+mod migrations;
+mod postgres;
+mod sharing;
+mod sqlite;
+mod tasks;
+
+pub use catalogue::Summary;
+pub use database::{DEFAULT_LEASE, Database};
+pub use fault::OpenError;
+pub use location::Location;

@@ -1,0 +1,19 @@
+//! The store's formats, by number. One that has been released is never edited.
+
+use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sqlx::{AnyConnection, SqlStr};
+
+use crate::fault::Fault;
+
+const MIGRATIONS: [(i64, &str, &str); 1] = [(1, "tasks", include_str!("../migrations/0001_tasks.sql"))];
+
+/// A store with a number that this release does not know is refused before anything is written.
+pub(crate) async fn run(connection: &mut AnyConnection) -> Result<(), Fault> {
+    let migration = |(number, name, sql): (i64, &'static str, &'static str)| {
+        Migration::new(number, name.into(), MigrationType::Simple, SqlStr::from_static(sql), false)
+    };
+    let mut migrator = Migrator::with_migrations(MIGRATIONS.map(migration).into());
+    // The database may be shared with another program that uses sqlx.
+    migrator.dangerous_set_table_name("a2a_migrations");
+    Ok(migrator.run_direct(None, connection, false).await?)
+}

@@ -1,0 +1,100 @@
+//! SQLite: one private file, and a lock that the system releases when a process dies.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use sqlx::any::AnyPoolOptions;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AnyPool, ConnectOptions};
+
+use crate::database::{Presence, connect};
+use crate::fault::Fault;
+
+/// With a write-ahead log, `NORMAL` survives any crash of a process, and a power cut costs at most
+/// the last commits.
+const SESSION: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; \
+                       PRAGMA journal_size_limit = 16777216;";
+const DOOR: &str = "opening";
+
+pub(crate) struct OwnerLock {
+    folder: PathBuf,
+    owner: String,
+    held: File,
+}
+
+pub(crate) async fn open(path: &Path, owner: &str) -> Result<(AnyPool, Presence), Fault> {
+    let (path, owner) = (path.to_owned(), owner.to_owned());
+    let entered = tokio::task::spawn_blocking(move || enter(&path, owner));
+    let (path, lock, _door) = entered.await.map_err(io::Error::other)??;
+    // SQLite takes one writer at a time, so more connections would only wait for each other.
+    let pool = AnyPoolOptions::new()
+        .max_connections(1)
+        .test_before_acquire(false)
+        .idle_timeout(None)
+        .max_lifetime(None);
+    let url = SqliteConnectOptions::new().filename(path).to_url_lossy();
+    Ok((connect(&url, pool.acquire_timeout(Duration::from_secs(12)), SESSION).await?, Presence::Lock(lock)))
+}
+
+/// Holding the returned door keeps other processes from migrating or sweeping at the same time.
+fn enter(path: &Path, owner: String) -> io::Result<(PathBuf, OwnerLock, File)> {
+    path.parent().map(private_folder).transpose()?;
+    // Closing any handle to a database drops this process's SQLite locks on it, so one that exists is not opened.
+    match private_file().create_new(true).open(path) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+        _ => {}
+    }
+    let path = path.canonicalize()?;
+    let mut folder = path.clone().into_os_string();
+    folder.push("-owners");
+    let folder = PathBuf::from(folder);
+    private_folder(&folder)?;
+
+    let door = private_file().create(true).open(folder.join(DOOR))?;
+    door.lock()?;
+    for entry in fs::read_dir(&folder)?.flatten() {
+        if entry.file_name() != DOOR && !is_locked(&entry.path()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    let held = private_file().create(true).open(folder.join(&owner))?;
+    held.lock()?;
+    Ok((path, OwnerLock { folder, owner, held }, door))
+}
+
+impl OwnerLock {
+    pub(crate) fn is_held_by(&self, owner: &str) -> bool {
+        is_locked(&self.folder.join(owner))
+    }
+
+    pub(crate) fn release(&self) {
+        let _ = self.held.unlock();
+        let _ = fs::remove_file(self.folder.join(&self.owner));
+    }
+}
+
+/// In doubt a process counts as alive, since nobody may take a task from one that is.
+fn is_locked(path: &Path) -> bool {
+    match File::open(path) {
+        Ok(file) => matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock | TryLockError::Error(_))),
+        Err(error) => error.kind() != io::ErrorKind::NotFound,
+    }
+}
+
+fn private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// SQLite gives its side files the permissions of the database.
+fn private_file() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true);
+    options
+}
