@@ -5,14 +5,18 @@ use travel::{ListingKind, Tier};
 /// Sections whose listings are stations, embassies and other towns.
 const PRACTICAL: [&str; 8] =
     ["get in", "get around", "connect", "cope", "stay safe", "stay healthy", "go next", "work"];
-/// A heading with one of these words sorts by kind and not by area. A plural `s` is ignored.
-const CATEGORIES: &str = "accommodation activitie amusement apartment architecture art attraction b&b bakerie \
-    bar beache beer breakfast building cafe café camping casino churche cinema classe club coffee cuisine \
-    culture dessert dining entertainment event festival food gallerie garden guesthouse halal \
-    historic historical hostel hotel house international itinerarie landmark local lodging mall market \
-    mausoleum misc miscellaneous monument mosque museum music nature nightclub nightlife other outdoor palace \
-    park pub religious resort restaurant ryokan shop shopping shrine sight site snack souvenir spa sport \
-    supermarket sweet tea temple theater theatre tour traditional vegan vegetarian viewpoint wine";
+/// What happens once a year cannot be planned for any day, and a grocer is no restaurant.
+const NOT_OUTINGS: &str = "event festival grocerie self-catering supermarket";
+/// A heading with one of these words sorts by kind and not by area.
+const CATEGORIES: &str = "\
+    accommodation activitie amusement apartment architecture art attraction b&b bakerie bar bath beache \
+    beer beyond blossom breakfast brewerie building cafe café camping casino churche cinema classe club \
+    coffee cuisine culture dance dessert dining drink elsewhere entertainment food gallerie garden \
+    guesthouse halal historic historical hostel hotel house international itinerarie landmark local \
+    lodging mall market matcha mausoleum meditation misc miscellaneous monument mosque museum music nature \
+    nightclub nightlife other outdoor palace park pub religious resort restaurant ryokan sake seafood shop \
+    shopping shrine sight site snack souvenir spa specialtie sport store sweet tea temple theater theatre \
+    tour traditional vegan vegetarian viewpoint whisky wine";
 
 #[derive(Default)]
 pub(super) struct Headings {
@@ -23,6 +27,7 @@ pub(super) struct Headings {
 struct Heading {
     level: usize,
     lower_case: String,
+    is_skipped: bool,
     tier: Option<Tier>,
     area: Option<String>,
 }
@@ -32,13 +37,14 @@ impl Headings {
         let (level, title) = (level.min(6), super::listing::shortened(title, 80));
         let lower_case = title.to_lowercase();
         let tier = tier(&lower_case);
-        let is_area = level > 2 && tier.is_none() && !title.is_empty() && !is_category(&lower_case);
+        let is_area = level > 2 && tier.is_none() && !title.is_empty() && !mentions(&lower_case, CATEGORIES);
+        let is_skipped = PRACTICAL.contains(&lower_case.as_str()) || mentions(&lower_case, NOT_OUTINGS);
         self.open.retain(|heading| heading.level < level);
-        self.open.push(Heading { level, lower_case, tier, area: is_area.then_some(title) });
+        self.open.push(Heading { level, lower_case, is_skipped, tier, area: is_area.then_some(title) });
     }
 
-    pub(super) fn is_practical(&self) -> bool {
-        self.open.first().is_some_and(|section| PRACTICAL.contains(&section.lower_case.as_str()))
+    pub(super) fn is_skipped(&self) -> bool {
+        self.open.iter().any(|heading| heading.is_skipped)
     }
 
     pub(super) fn kind(&self) -> Option<ListingKind> {
@@ -78,7 +84,8 @@ fn tier(heading: &str) -> Option<Tier> {
     }
 }
 
-fn is_category(heading: &str) -> bool {
+/// A plural `s` is ignored.
+fn mentions(heading: &str, list: &str) -> bool {
     let mut words = heading.split([' ', ',', '/']).map(|word| word.strip_suffix('s').unwrap_or(word));
-    words.any(|word| CATEGORIES.split(' ').any(|category| category == word))
+    words.any(|word| list.split(' ').any(|listed| listed == word))
 }

@@ -21,7 +21,7 @@ pub(super) fn entries(nodes: &[Node], page: &Page) -> Vec<Entry> {
     for line in wikitext::lines(nodes) {
         match line {
             Line::Heading { level, title } => headings.enter(level, &title),
-            Line::Body(_) if headings.is_practical() => {}
+            Line::Body(_) if headings.is_skipped() => {}
             Line::Body(line) => {
                 let items = line.chunk_by(|_, next| !is_listing(next));
                 entries.extend(items.filter_map(|item| match item {

@@ -72,7 +72,7 @@ struct Row {
 
 fn row(line: Line) -> Option<Row> {
     let Line::Body(nodes @ [Node::Text(_), ..]) = line else { return None };
-    let text = with_emphasis(nodes).replace("'''", "");
+    let text = one_line(&with_emphasis(nodes).replace("'''", ""));
     let (left, right) =
         text.strip_prefix(';').filter(|row| row.len() <= LONGEST_ROW_BYTES)?.split_once(':')?;
     let read = |english: &str, local| {
@@ -110,8 +110,10 @@ fn meaning(english: &str) -> Option<Meaning> {
 /// The first wording of a row, which may go on to others.
 fn phrase(text: &str) -> Option<Phrase> {
     let text = text.trim().trim_start_matches("''");
-    let end = [" (", "(''", "''"].iter().filter_map(|mark| text.find(mark)).min().unwrap_or(text.len());
-    let (local, rest) = text.split_at(end);
+    // A bracket right after a letter is an ending, as in "obrigado(a)".
+    let marks = [" (", ".(", "。(", "(''", "''"];
+    let end = marks.iter().filter_map(|mark| Some(text.find(mark)? + mark.find('(').unwrap_or(0))).min();
+    let (local, rest) = text.split_at(end.unwrap_or(text.len()));
     let bracketed = rest.split('(').skip(1).filter_map(|group| group.split(')').next());
     let italic = rest.split('(').next()?.split("''").nth(1);
     let is_remark = |text: &str| text.split([' ', '.', ',']).any(|word| REMARKS.contains(&word));
