@@ -27,6 +27,7 @@ mod listing;
 pub mod markdown;
 mod money;
 mod place;
+pub mod plan;
 mod position;
 mod request;
 mod table;

@@ -7,6 +7,7 @@ mod facts;
 mod guide;
 mod hostile_text;
 mod labels;
+mod plan;
 mod questions;
 
 use jiff::civil::{Date, date};
