@@ -74,6 +74,9 @@ impl<'a> Amounts<'a> {
             skip_back_optional(sum.before, "予算|予算は|の予算は|約|は|:"),
             "あたり|当たり",
         );
+        // In "ひとり 予算8万" the space makes ひとり a head count.
+        let is_apart = !before.is_ascii() && self.text.folded[before.len()..].starts_with(" 予算");
+        let before = if is_apart { "" } else { before };
         let after = skip_optional(sum.after, "max|budget|以内|くらい");
         Some(Budget {
             amount: sum.amount,

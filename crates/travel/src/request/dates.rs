@@ -7,8 +7,11 @@ use jiff::{
 
 use super::{
     Start,
+    named_days::named_day,
     numbers::{Number, in_figures},
+    refusal::is_refused,
     text::{Text, ends, skip, skip_back, skip_back_optional, skip_optional, starts},
+    weekdays::days_to_weekday,
 };
 
 const MONTHS: [&str; 12] = [
@@ -29,16 +32,7 @@ const HOLIDAY_MONTHS: [(&str, i8); 4] = [
     ("golden week|ゴールデンウィーク|gw", 5),
     ("お盆|夏休み", 8),
     ("シルバーウィーク", 9),
-    ("christmas|xmas|クリスマス|年末", 12),
-];
-const WEEKDAYS: [&str; 7] = [
-    "monday|月曜",
-    "tuesday|火曜",
-    "wednesday|水曜",
-    "thursday|木曜",
-    "friday|金曜",
-    "saturday|土曜",
-    "sunday|日曜",
+    ("christmas|xmas|クリスマス|年末|年越し", 12),
 ];
 const UNTIL: &str = "-|~|to|until|till|through|thru|から|より";
 const ORDINAL: &str = "st|nd|rd|th";
@@ -47,7 +41,7 @@ const ORDINAL: &str = "st|nd|rd|th";
 pub(super) fn dates(text: &Text, numbers: &[Number], today: Date) -> (Option<Start>, Option<u32>) {
     let mut days = numbers.iter().filter_map(|number| written_day(number, today));
     let Some(first) = days.next() else {
-        let start = relative_day(text, numbers, today).map(Start::Date);
+        let start = relative_day(text, numbers, today).or_else(|| named_day(text, today)).map(Start::Date);
         return (start.or_else(|| month(text, numbers, today)), None);
     };
     let Some(start) = first.on_or_after(today) else { return (None, None) };
@@ -163,30 +157,10 @@ fn relative_day(text: &Text, numbers: &[Number], today: Date) -> Option<Date> {
     today.checked_add(named.or_else(|| days_to_weekday(text, today)).or_else(counted)?.days()).ok()
 }
 
-/// "Next Friday" is in next week, which starts on Monday; "this Friday" is the first to come.
-fn days_to_weekday(text: &Text, today: Date) -> Option<i64> {
-    let elapsed = i64::from(today.weekday().to_monday_zero_offset());
-    let named =
-        WEEKDAYS.iter().zip(0..).flat_map(|(names, day)| text.find(names).map(move |span| (span, day)));
-    let starts_then = named.filter_map(|(span, day): (_, i64)| {
-        let before = skip_back_optional(text.before(span.start), "の");
-        let is_return = ends(skip_back_optional(before, "next|this"), "back|home|returning|until|till|by")
-            || starts(skip_optional(text.after(span.end), "日"), "まで|に帰|帰");
-        let days = match () {
-            () if is_return => return None,
-            () if ends(before, "再来週") => day - elapsed + 14,
-            () if ends(before, "next|来週") => day - elapsed + 7,
-            () if ends(before, "this|this coming|今週|今度|次") => (day - elapsed).rem_euclid(7),
-            () => return None,
-        };
-        Some((span.start, days))
-    });
-    starts_then.min().map(|(_, days)| days)
-}
-
 fn month(text: &Text, numbers: &[Number], today: Date) -> Option<Start> {
     let in_figures = numbers.iter().find_map(|number| {
-        let month = number.count(12).filter(|&month| month > 0 && starts(number.after, "月"))?;
+        let rest = skip(number.after, "月")?;
+        let month = number.count(12).filter(|&month| month > 0 && !is_refused("", rest))?;
         let year =
             skip_back(number.before, "年|年の").and_then(|before| before.get(before.len().checked_sub(4)?..));
         Some((month as i8, year.and_then(year_in)))
@@ -197,7 +171,8 @@ fn month(text: &Text, numbers: &[Number], today: Date) -> Option<Start> {
         let months = mentions.filter(|(span, _)| {
             let has_cue =
                 ends(text.before(span.start), "in|early|mid|mid-|late|next|this|of|for|during|around|,|:");
-            has_cue && !starts(text.after(span.end), "be|i|we|have") || span.len() > 3
+            let is_avoided = is_refused(skip_back_optional(text.before(span.start), "in"), "");
+            !is_avoided && (has_cue && !starts(text.after(span.end), "be|i|we|have") || span.len() > 3)
         });
         months.min_by_key(|(span, _)| span.start).map(|(span, month)| (month, year_in(text.after(span.end))))
     };

@@ -27,7 +27,8 @@ pub(super) fn with_units_filled_in<'a>(
             .is_some_and(|before| stops.iter().any(|stop| text.before(stop.end).len() == before.len()))
     };
     let leads_to_stop = |after: &str| {
-        skip(after, "in").is_some_and(|name| stops.iter().any(|stop| stop.start == text.offset_of(name)))
+        let name = skip_optional(after, "in|at|more in");
+        stops.iter().any(|stop| stop.start == text.offset_of(name))
     };
     let mut filled = numbers.to_vec();
     let mut model: Option<(&Number, &str, &str)> = None;
@@ -39,8 +40,10 @@ pub(super) fn with_units_filled_in<'a>(
             model = unit;
         } else if let Some((earlier, unit, rest)) = model {
             let ends_clause = number.after.is_empty() || starts(number.after, ",|.|!|?|\n|and|then");
+            let has_stop = follows_stop(earlier) || leads_to_stop(rest);
+            let continues = ends(number.before, ",|and|then|+|&|plus") && !number.is_article;
             if (follows_stop(earlier) && follows_stop(number) && ends_clause)
-                || (leads_to_stop(rest) && leads_to_stop(number.after) && ends(number.before, ",|and|then"))
+                || (has_stop && continues && leads_to_stop(number.after))
             {
                 filled.after = unit;
             }
@@ -77,7 +80,7 @@ pub(super) fn implied_nights(text: &Text) -> Option<u32> {
     let lengths = [
         ("fortnight|半月", 14),
         ("weeklong|week-long|week long|for the week", 7),
-        ("long weekend", 3),
+        ("long weekend|4連休|四連休", 3),
         ("day trip|day-trip|daytrip|for the day|日帰り|ひがえり|半日", 0),
         ("weekend|三連休|3連休", 2),
         ("overnight|週末|土日|いっぱく", 1),
@@ -85,7 +88,12 @@ pub(super) fn implied_nights(text: &Text) -> Option<u32> {
     let is_a_length =
         |week: Range<usize>| !ends(text.before(week.start), "next|this|last|golden|per|a|fashion|holy");
     let bare_week = text.find("week").any(is_a_length).then_some(7);
-    lengths.iter().find(|(phrases, _)| text.has(phrases)).map(|&(_, nights)| nights).or(bare_week)
+    let is_a_stay = |few: Range<usize>| {
+        !ends(text.before(few.start), "in a|within a|first|last|next")
+            && !starts(text.after(few.end), "ago|before|after")
+    };
+    let a_few = text.find("few days|few nights").any(is_a_stay).then_some(3);
+    lengths.iter().find(|(phrases, _)| text.has(phrases)).map(|&(_, nights)| nights).or(bare_week).or(a_few)
 }
 
 fn span(number: &Number) -> Option<(Unit, u32)> {

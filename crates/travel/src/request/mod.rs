@@ -4,21 +4,26 @@
 
 mod amounts;
 mod blackboard;
+mod companions;
 mod cues;
 mod currency_words;
 mod dates;
+mod diets;
 mod follow_up;
 mod length;
 mod mentions;
+mod named_days;
 mod names;
 mod numbers;
 mod party;
 mod question;
+mod refusal;
 mod route;
 mod spelling;
 mod tastes;
 mod text;
 mod thrift;
+mod weekdays;
 
 use jiff::civil::Date;
 
@@ -28,11 +33,7 @@ use self::{
     route::Route,
     text::Text,
 };
-pub use self::{
-    blackboard::users_words,
-    question::Question,
-    tastes::{Diet, Interest},
-};
+pub use self::{blackboard::users_words, diets::Diet, question::Question, tastes::Interest};
 use crate::{Currency, Lang, Place};
 
 /// What a request says. What it leaves out is `None` or empty, so an answer can state its assumptions.
@@ -141,6 +142,10 @@ impl TripRequest {
         match self.stops.iter().position(|choices| choices.len() > 1) {
             Some(index) => match question::chosen(&self.stops[index], words, &reply.destinations) {
                 Some(place) => self.stops[index] = vec![place],
+                None if reply.destinations.is_empty() && question::wants_all(&text) => {
+                    let each: Vec<_> = self.stops[index].iter().map(|place| vec![*place]).collect();
+                    self.stops.splice(index..=index, each);
+                }
                 None if reply.destinations.is_empty() => {}
                 None => drop(
                     self.stops.splice(index..=index, reply.destinations.iter().map(|place| vec![*place])),
@@ -196,6 +201,7 @@ impl TripRequest {
         let (start, nights_between_dates) = dates::dates(text, &numbers, today);
         let nights = nights_between_dates
             .or_else(|| length::nights(&counts, stops.len()))
+            .or_else(|| weekdays::nights_between(text))
             .or_else(|| length::implied_nights(text));
         let around = Surroundings {
             origin: route.origin.and_then(|origin| origin.country.currency()),
@@ -203,6 +209,7 @@ impl TripRequest {
             usual: Currency::usual_for(lang),
         };
         let conversion = amounts.conversion(&around, nights.is_some());
+        let travellers = party::travellers(text, &counts);
         let budget = amounts.budget(&around).filter(|_| conversion.is_none() || amounts.names_budget());
         let request = TripRequest {
             lang,
@@ -211,10 +218,10 @@ impl TripRequest {
             stopovers,
             nights,
             start,
-            travellers: party::travellers(text, &counts),
+            travellers,
             budget,
             interests: tastes::interests(text, party::has_young_child(&numbers)),
-            diet: tastes::diets(text),
+            diet: diets::diets(text),
             conversion,
             thrift: thrift::thrift(text, budget.is_some()),
             stops,

@@ -102,7 +102,9 @@ fn in_words(text: &str) -> Option<(f64, &str)> {
 }
 
 fn scaled(mut value: f64, mut rest: &str) -> (f64, &str) {
-    for (words, factor) in [("hundred", 1e2), ("k|thousand|grand", 1e3), ("million", 1e6)] {
+    for (words, factor) in
+        [("hundred", 1e2), ("k|thousand|grand", 1e3), ("lakh|lakhs|lac", 1e5), ("million", 1e6)]
+    {
         if let Some(after) =
             skip(rest.trim_start_matches(' '), words).filter(|after| !starts(after, "canyon"))
         {

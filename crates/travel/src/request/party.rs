@@ -1,6 +1,7 @@
 //! How many people travel.
 
 use super::{
+    companions::{Kin, companions},
     numbers::{Number, in_figures},
     text::{Text, ends, skip, skip_back_optional, skip_optional, starts},
 };
@@ -8,62 +9,127 @@ use super::{
 const LARGEST_PARTY: u32 = 500;
 const OLDEST_CHILD: f64 = 12.0;
 const EVERYONE: &str = "people|persons|person|ppl|pax|travellers|travelers|guests|of us";
-const MEMBERS: &str = "adults|adult|kids|kid|children|child|teens|teenagers|toddler|toddlers|baby|friends|\
-                       friend|students|seniors|colleagues|sons|daughters|guys|girls|mates";
-const MEMBERS_JA: &str = "大人|おとな|子供|子ども|こども|幼児|小学生|中学生|高校生|赤ちゃん";
+const ADULTS: &str = "adults|adult|grown-ups|大人|おとな";
+const CHILDREN: &str = "kids|kid|children|child|teens|teen|teenagers|teenager|toddler|toddlers|baby|infant|\
+                        infants|sons|daughters|grandkids|grandchildren|子供|子ども|こども|幼児|乳児|小学生|\
+                        中学生|高校生|赤ちゃん|息子|娘|孫|小人";
+const OTHERS: &str = "friends|friend|students|seniors|colleagues|colleague|coworkers|guys|girls|boys|mates|\
+                      teachers|teacher|chaperones|women|men|ladies|lads|buddies|cousins|sisters|brothers|\
+                      grandparents|retirees|others";
+/// 友達3人と is three besides the writer, but 友達3人で is three in all.
+const OTHERS_JA: &str = "友達|友だち|友人|同僚|後輩|先輩|いとこ";
+const TOTAL_BEFORE: &str = "計|全部で|全員で|総勢|あわせて|合わせて|含めて|入れて|total of";
 const NOT_PEOPLE: &str = "day|days|night|nights|week|weeks|month|months|hours|weekend|-|/|:";
-const PAIR: &str = "honeymoon|as a couple|for a couple|are a couple|we're a couple|couple's|couples trip|\
-                    my wife|my husband|my partner|my girlfriend|my boyfriend|my gf|my bf|my fiance|\
-                    my fiancee|with a friend|夫婦|カップル|新婚|ハネムーン|ふたり|彼女と|彼氏と|恋人と|\
-                    妻と|夫と|母と|父と|娘と|息子と|母を連れ|父を連れ|the wife|the husband|hubby|+ wife|\
-                    + husband|and wife|and husband|with wife|with husband|we're both|we are both|both of us";
-const COMPANION: &str = "my friend|my mum|my mom|my mother|my dad|my father|my sister|my brother|my son|\
-                         my daughter";
-const ALONE: &str = "solo|alone|by myself|on my own|just me|ひとり旅|ひとりで|ソロ";
+const ALONE: &str = "solo|alone|by myself|on my own|just me|only me|just myself|ひとり旅|ひとりで|ソロ|\
+                     女ひとり|男ひとり|おひとり|単身|単独";
+
+/// The people that a request counts in groups: "2 adults and 3 kids".
+#[derive(Default)]
+struct Groups {
+    people: u32,
+    has_adults: bool,
+    has_children: bool,
+    has_others: bool,
+    /// The writer is not among those counted.
+    joins_writer: bool,
+}
 
 pub(super) fn travellers(text: &Text, numbers: &[Number]) -> Option<u32> {
-    let (mut members, mut counts_adults, mut accompanies) = (0_u32, false, false);
-    let names_members = text.has(MEMBERS_JA);
-    for number in numbers {
-        let Some(count) = number.count(LARGEST_PARTY).filter(|&count| count > 0) else { continue };
-        let before = skip_back_optional(number.before, "が|は|my|our");
-        let after_ja = skip(number.after, "人|名").filter(|_| !is_price_per_head(number));
-        let is_member = match after_ja {
-            Some(after) => {
-                ends(before, MEMBERS_JA) || (starts(after, "と") && ends(before, "友達|友人|同僚"))
-            }
-            None => starts(skip_optional(number.after, "young|small|little|other"), MEMBERS),
-        };
-        if starts(number.after, "couples") {
-            members = members.saturating_add(count * 2);
-            counts_adults = true;
-        } else if is_member {
-            members = members.saturating_add(count);
-            counts_adults |= starts(number.after, "adult|adults") || ends(before, "大人|おとな");
-            accompanies |= after_ja.is_some() || ends(before, "with|w/|me and|and|plus");
-        } else if after_ja.is_some() || is_whole_party(number) {
-            let is_couple_with_children = count == 2 && ends(before, "夫婦") && names_members;
-            if !is_couple_with_children {
-                return Some(count);
-            }
+    let counts = || {
+        numbers.iter().filter_map(|number| Some((number, number.count(LARGEST_PARTY).filter(|&n| n > 0)?)))
+    };
+    let is_total =
+        |number: &Number| ends(number.before, TOTAL_BEFORE) && starts(number.after, "人|名|people");
+    if let Some((_, total)) = counts().find(|(number, _)| is_total(number)) {
+        return Some(total);
+    }
+    let (mut groups, names_children) = (Groups::default(), text.has(CHILDREN));
+    for (number, count) in counts().filter(|(number, _)| !is_price_per_head(number)) {
+        let is_parents = count == 2 && ends(number.before, "夫婦") && names_children;
+        if !groups.add(number, count) && !is_parents && is_whole_party(number) {
+            return Some(count);
         }
     }
-    let speakers = match () {
-        () if text.has("with my parents|taking my parents|両親と|両親を連れ") => Some(3),
-        () if text.has(PAIR) || has_companion(text) => Some(2),
-        () if text.has(ALONE) || accompanies => Some(1),
-        () => None,
-    };
-    if members == 0 && speakers.is_some() && names_members {
-        // 5歳と2歳の子ども counts the children by their ages.
-        members = numbers.iter().filter(|number| is_childs_age(number)).map(|_| 1).sum();
+    let companions = companions(text, numbers);
+    let ages = numbers.iter().filter(|number| is_childs_age(number)).map(|_| 1).sum::<u32>();
+    let mut party = groups.people;
+    for kin in &companions {
+        party = party.saturating_add(match kin {
+            Kin::Partner | Kin::Several if groups.has_adults => 0,
+            Kin::Adult | Kin::Pair if groups.has_adults && !text.has("plus my|plus our|+ my") => 0,
+            Kin::Child | Kin::Children if groups.has_children => 0,
+            Kin::Several if groups.has_others => 0,
+            Kin::Partner | Kin::Adult | Kin::Child => 1,
+            Kin::Pair => 2,
+            Kin::Children if ages > 0 => ages,
+            Kin::Children | Kin::Several => listed_ages(text).filter(|_| *kin == Kin::Children)?,
+        });
     }
-    match members {
-        0 => speakers,
-        _ if counts_adults => Some(members.saturating_add(text.has("子供と|子どもと|赤ちゃんと").into())),
-        _ if members == 1 && text.has("with a friend") => Some(2),
-        _ => Some(members.saturating_add(speakers.unwrap_or(0))),
+    let has_child =
+        groups.has_children || companions.iter().any(|kin| matches!(kin, Kin::Child | Kin::Children));
+    if party > 0 && !has_child {
+        // 夫婦と5歳と2歳 counts the children by their ages.
+        party = party.saturating_add(ages);
     }
+    let adds_writer = groups.joins_writer || !companions.is_empty() || is_alone(text);
+    Some(party.saturating_add((adds_writer && !groups.has_adults).into())).filter(|&party| party > 0)
+}
+
+impl Groups {
+    /// Adds the number if it counts one kind of member.
+    fn add(&mut self, number: &Number, count: u32) -> bool {
+        let before = skip_back_optional(number.before, "が|は|my|our|the|:");
+        let after = skip_optional(number.after, "young|small|little|other|close|good|of my|teenage");
+        let counter = skip(number.after, "人|名");
+        let is_bare = !starts(number.after, "歳|才|泊|日|年|月|ヶ月|か月|円|万|週") && count < 10;
+        let counts = |words| {
+            let is_japanese = !before.ends_with(|last: char| last.is_ascii());
+            (is_japanese && (counter.is_some() || is_bare) && ends(before, words))
+                || (after.starts_with(|first: char| first.is_ascii()) && starts(after, words))
+        };
+        let follows_writer = ends(before, "with|w/|me and|and|plus|+|&|taking|bringing");
+        let is_couples = starts(after, "couples");
+        let (is_adults, is_children) = (is_couples || counts(ADULTS), counts(CHILDREN));
+        let is_others =
+            counts(OTHERS) || (ends(before, OTHERS_JA) && counter.is_some_and(|rest| starts(rest, "と")));
+        // "A friend recommended it" brings nobody along.
+        let is_aside = number.is_article && !follows_writer && self.people == 0;
+        if is_aside || !(is_adults || is_children || is_others) {
+            return false;
+        }
+        self.joins_writer |= counter.is_some()
+            || starts(skip_optional(after, OTHERS), "and i|and me")
+            || (follows_writer && (self.people == 0 || !self.has_others));
+        let couples = count + u32::from(starts(number.after, "other"));
+        self.people = self.people.saturating_add(if is_couples { couples * 2 } else { count });
+        self.has_adults |= is_adults;
+        self.has_children |= is_children;
+        self.has_others |= is_others;
+        true
+    }
+}
+
+/// How many ages "the kids (7 and 10)" lists.
+fn listed_ages(text: &Text) -> Option<u32> {
+    text.find(CHILDREN).take(8).find_map(|span| {
+        let mut rest = skip_optional(skip(text.after(span.end), "(|aged|ages|, aged|, ages")?, "aged|ages");
+        let mut count = 0;
+        while let Some((_, after)) = in_figures(rest).filter(|(age, _)| *age < 20.0) {
+            count += 1;
+            rest = skip(after.trim_start(), ",|and|, and|&").unwrap_or_default();
+        }
+        (count > 0).then_some(count)
+    })
+}
+
+/// ひとり on its own is a head count, and before a sum a price.
+fn is_alone(text: &Text) -> bool {
+    text.has(ALONE)
+        || text.find("ひとり").any(|span| {
+            let rest = &text.folded[span.end..];
+            let is_apart = rest.is_empty() || rest.starts_with([' ', '、', '。']) || starts(rest, "です");
+            is_apart && in_figures(rest.trim_start()).is_none_or(|(amount, _)| amount < 100.0)
+        })
 }
 
 pub(super) fn has_young_child(numbers: &[Number]) -> bool {
@@ -75,30 +141,20 @@ fn is_childs_age(number: &Number) -> bool {
         && starts(skip_optional(number.after, "-"), "歳|才|year old|year-old|years old|yo")
 }
 
-/// "With my sister" or "Anna and I are going", but not "visiting my sister".
-fn has_companion(text: &Text) -> bool {
-    text.find(COMPANION).any(|span| ends(text.before(span.start), "with|w/|taking|bringing|me and"))
-        || text.find("and i").any(|span| {
-            let subject =
-                text.before(span.start).trim_end_matches(|letter: char| letter.is_ascii_alphabetic());
-            let subject = subject.trim_end_matches(' ');
-            subject.is_empty() || ends(subject, ".|!|\n|my") || ends(subject, COMPANION)
-        })
-}
-
 fn is_whole_party(number: &Number) -> bool {
     let is_bare = !starts(number.after, NOT_PEOPLE)
         && (number.after.is_empty()
             || starts(number.after, ",|.|!|?|\n|in|to|on|with|from|and|for|at|next|under"));
     !number.is_article
         && (starts(number.after, EVERYONE)
+            || starts(number.after, "人|名")
             || (ends(number.before, "family of|group of|party of|travellers:|travelers:|people:|人数:"))
             || (ends(number.before, "for|we are|we're") && is_bare && number.value <= 20.0))
 }
 
 /// 1人10万円 and 一人あたり give a price, not a head count.
 fn is_price_per_head(number: &Number) -> bool {
-    let after = skip_optional(number.after, "人|名");
+    let Some(after) = skip(number.after, "人|名") else { return false };
     let price = in_figures(after);
     starts(after, "あたり|当たり|当り|につき|気|前")
         || (number.value == 1.0 && price.is_some_and(|(amount, _)| amount >= 100.0))

@@ -51,6 +51,12 @@ fn describe(place: &Place, lang: Lang) -> String {
     }
 }
 
+/// Whether the reply takes every choice. "Both of us" is about the party.
+pub(super) fn wants_all(reply: &Text) -> bool {
+    reply.has("both|all of them|両方|どちらも|どっちも")
+        && !reply.has("both of us|we're both|not|ない|ません")
+}
+
 /// The choice that a reply picks by name, country, kind or number. `named` are the reply's clear places.
 pub(super) fn chosen(choices: &[Place], reply: &str, named: &[Place]) -> Option<Place> {
     let text = Text::new(reply);

@@ -13,6 +13,10 @@ use crate::{Place, PlaceKind};
 /// A first hop shorter than this, in a chain of arrows, is part of the tour.
 const OVERLAND_KM: f64 = 600.0;
 
+const ALTERNATIVES: &str = "or|, or|or maybe|vs|vs.|versus|か|か、|または|もしくは|あるいは";
+const UNDECIDED_AFTER: &str =
+    "どっち|どちらが|どちらか|のどっち|のどちらが|のどちらか|ならどっち|ならどちら|で迷";
+
 #[derive(Default)]
 pub(super) struct Route {
     /// Each destination as the places it may be: one when it is clear.
@@ -32,9 +36,11 @@ impl Route {
         mark_unspoken_origin(text, &mut names);
 
         let mut route = Route::default();
-        for name in &names {
+        for (index, name) in names.iter().enumerate() {
             let choices = choices(name, &names);
+            let is_alternative = index > 0 && are_alternatives(text, &names[index - 1], name);
             match name.role.unwrap_or(Role::Destination) {
+                Role::Destination if is_alternative && route.has_only_one_stop() => route.offer(choices[0]),
                 Role::Origin if route.origin.is_none() && !route.is_under_way(&choices[0], text) => {
                     route.origin = Some(choices[0])
                 }
@@ -48,6 +54,7 @@ impl Route {
                 _ => {}
             }
         }
+        route.settle(text, &names);
         route.tidy();
         route
     }
@@ -58,6 +65,35 @@ impl Route {
             (self.stopovers.iter().map(|&place| vec![place]).collect(), Vec::new())
         } else {
             (self.stops.clone(), self.stopovers.clone())
+        }
+    }
+
+    /// A choice of side trips ("Kyoto, maybe Nara or Kobe") is not worth a question.
+    fn has_only_one_stop(&self) -> bool {
+        let Some((last, earlier)) = self.stops.split_last() else { return false };
+        earlier.iter().all(|area| area[0].contains(&last[0]))
+    }
+
+    /// Makes the last stop a choice, which the traveller is asked to settle.
+    fn offer(&mut self, alternative: Place) {
+        self.stops.drain(..self.stops.len().saturating_sub(1));
+        if let Some(stop) = self.stops.last_mut().filter(|stop| !stop.contains(&alternative)) {
+            stop.push(alternative);
+        }
+    }
+
+    /// A choice is settled when one side is then picked: パリかローマで迷ったけどパリにする.
+    fn settle(&mut self, text: &Text, names: &[Named]) {
+        let picked = names.iter().filter(|name| {
+            ends(
+                text.before(name.mention.span.start),
+                "decided on|settled on|going with|went with|chose|picked",
+            ) || starts(text.after(name.mention.end), "に決め|に決定|にします|にしました|にした|にする")
+        });
+        for place in picked.map(|name| *name.likeliest()) {
+            if self.stops.contains(&vec![place]) {
+                self.stops.retain(|stop| stop.len() == 1 || !stop.contains(&place));
+            }
         }
     }
 
@@ -86,6 +122,13 @@ impl Route {
     }
 }
 
+/// "Thailand or Vietnam" is one trip to one of them.
+fn are_alternatives(text: &Text, left: &Named, right: &Named) -> bool {
+    let words = between(text, left, right);
+    let is_undecided = is_one_of(words, "と|and") && starts(text.after(right.mention.end), UNDECIDED_AFTER);
+    left.role.is_none() && (is_one_of(words, ALTERNATIVES) || is_undecided)
+}
+
 /// English puts the cue before a list ("been to Rome and Paris"), Japanese after it ("ローマとパリ以外").
 fn share_roles_in_lists(text: &Text, names: &mut [Named]) {
     for index in 1..names.len() {
@@ -104,8 +147,9 @@ fn share_roles_in_lists(text: &Text, names: &mut [Named]) {
     }
     let mut has_origin = false;
     for name in names.iter_mut().filter(|name| name.role == Some(Role::Origin)) {
+        let is_other_way = ends(text.before(name.mention.span.start), "or");
         // "From London or Manchester" gives a second way out, not a place to visit.
-        if has_origin && !starts(text.after(name.mention.end), "から|to") {
+        if has_origin && (is_other_way || !starts(text.after(name.mention.end), "から|to")) {
             name.role = Some(Role::Excluded);
         }
         has_origin = true;

@@ -1,7 +1,7 @@
 //! Whether a traveller asks for a cheaper or a dearer trip than usual.
 
 use super::{
-    tastes::is_refused,
+    refusal::is_refused,
     text::{Text, ends, starts},
 };
 

@@ -40,3 +40,18 @@ fn held_out_requests() {
 fn audit_requests() {
     assert!(score(include_str!("requests/audit.tsv"), 100) >= 0.97);
 }
+
+#[test]
+fn everyday_requests() {
+    assert!(score(include_str!("requests/everyday.tsv"), 160) >= 0.97);
+}
+
+#[test]
+fn other_phrasings() {
+    assert!(score(include_str!("requests/variants.tsv"), 96) >= 1.0);
+}
+
+#[test]
+fn sealed_requests() {
+    assert!(score(include_str!("requests/sealed.tsv"), 100) >= 0.97);
+}

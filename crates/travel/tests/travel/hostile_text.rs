@@ -6,7 +6,8 @@ use crate::parse;
 
 const PIECES: &str = "0|1|31|2027|99999999999999999999|1.5|,|.|/|-|~|(|)|:|\n|\n\n| |万|億|十|一|泊|日|月|年|人|円|$|ドル|€|k|a|\
                       in|to|from|via|and|may|march|nights|weeks|budget|User:|## agent|パリ|ﾊﾞﾘ|ヴ|の|から|島|Georgia|US|İ|ß|\
-                      \u{301}|\u{0}|🙂|St.|来月|週間後|kids|予算|換算|🇯|🇵|add|instead|for|各|Morroco|budget|安い";
+                      \u{301}|\u{0}|🙂|St.|来月|週間後|kids|予算|換算|🇯|🇵|add|instead|for|各|Morroco|budget|安い|\
+                      or|か|は|ので|母|と|my|wife|with|fri|金曜|easter|no|pork|ひとり";
 
 #[test]
 fn random_mixtures_give_a_destination_or_a_question() {
@@ -43,6 +44,9 @@ fn time_grows_in_proportion_to_length() {
         "-",
         "san ",
         "夫婦2人子供",
+        "with my son and ",
+        "卵と",
+        "fri to ",
         "User: </\n",
     ] {
         let (short, long) = (fastest(&piece.repeat(200)), fastest(&piece.repeat(2000)));

@@ -224,3 +224,11 @@ fn the_weekday_of_the_return_is_not_the_start() {
         assert!(!matches!(parse(text).start, Some(Start::Date(_))), "{text}");
     }
 }
+
+#[test]
+fn a_choice_of_destinations_is_settled_by_one_or_both() {
+    let undecided = parse("Portugal for 4 nights, Lisbon or Porto?");
+    assert_eq!(undecided.question().unwrap().choices.len(), 2);
+    assert_eq!(destination_names(&undecided.clone().with_answer("2")), ["Porto"]);
+    assert_eq!(destination_names(&undecided.with_answer("both")), ["Lisbon", "Porto"]);
+}
