@@ -1,15 +1,14 @@
 //! The agents that are built into `caravan`. No other file names them.
 
-use a2a_core::Server;
-use agent_host::{HostedAgent, Settings, SetupError};
+use agent_host::{HostedAgent, Prepared, Settings, SetupError};
 
 pub(crate) struct Bundled {
     pub id: &'static str,
-    pub server: fn(&Settings) -> Result<Server, SetupError>,
+    pub prepare: fn(&Settings) -> Result<Prepared, SetupError>,
 }
 
 const fn bundle<A: HostedAgent>() -> Bundled {
-    Bundled { id: A::ID, server: agent_host::server::<A> }
+    Bundled { id: A::ID, prepare: agent_host::prepare::<A> }
 }
 
 pub(crate) const AGENTS: &[Bundled] = &[

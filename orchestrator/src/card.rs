@@ -1,19 +1,16 @@
 //! `caravan card`: what an agent says about itself.
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use a2a_core::Client;
 
-use crate::screen::{printable, printable_json};
+use crate::screen::{print, printable, printable_json};
 use crate::{Abort, seating};
 
 pub(crate) async fn show(address: &str, json: bool) -> Result<ExitCode, Abort> {
     let client = seating::connect(address, "start that agent, or correct its address").await?;
     let text = if json { printable_json(client.card_json()) } else { describe(&client) };
-    writeln!(std::io::stdout(), "{}", printable(&text))
-        .map_err(|error| Abort::Failed(format!("cannot write: {error}")))?;
-    Ok(ExitCode::SUCCESS)
+    print(&format!("{}\n", printable(&text)))
 }
 
 fn describe(client: &Client) -> String {

@@ -7,16 +7,18 @@ const EXAMPLES: &str = "\
 Examples:
   caravan \"3 days in Lisbon\"
   caravan \"ウズベキスタンへの一泊の旅行を計画してください。\" --offline
-  caravan \"a week in Peru\" --model ollama/qwen3:4b-instruct
+  caravan \"a week in Peru\" --model ollama/qwen3:4b-instruct-2507-q4_K_M
+  caravan \"make it cheaper\" --continue RUN
+  caravan export RUN --format ics > trip.ics
   caravan \"a weekend in Rome\" --agents localhost:10001,localhost:10004
   caravan send localhost:10004 \"what is 50 euros in baht\"
 
+RUN is a run's id, or the start of it.
 Exit codes: 0 completed, 1 failed, 2 wrong usage or settings, 3 waiting for an answer, 130 interrupted";
 
 /// Plans a trip with four A2A agents, each reading the answers before it
 #[derive(clap::Parser)]
-#[command(name = "caravan", version, args_conflicts_with_subcommands = true, after_help = EXAMPLES)]
-#[command(disable_help_subcommand = true)]
+#[command(name = "caravan", version, disable_help_subcommand = true, after_help = EXAMPLES)]
 pub(crate) struct Flags {
     /// What you want, in Japanese or English
     pub prompt: Vec<String>,
@@ -29,43 +31,73 @@ pub(crate) struct Flags {
     #[arg(long, value_name = "URL,URL,...", value_delimiter = ',')]
     pub agents: Vec<String>,
 
-    #[command(flatten)]
-    pub settings: SettingsFlags,
+    /// Follow a completed run up, in the same conversation and with the same agents
+    #[arg(long = "continue", value_name = "RUN", conflicts_with_all = ["workflow", "agents"])]
+    pub follows: Option<String>,
+
+    /// The language of the answers [default: that of the prompt]
+    #[arg(long, global = true, value_name = "ja|en")]
+    pub lang: Option<Lang>,
+
+    /// Print one JSON document in place of the text
+    #[arg(long, global = true, conflicts_with = "format")]
+    json: bool,
+
+    /// Print the run in this form
+    #[arg(long, global = true)]
+    format: Option<Format>,
 
     #[command(flatten)]
-    pub output: OutputFlags,
+    pub settings: SettingsFlags,
 
     #[command(subcommand)]
     pub command: Option<Command>,
 }
 
-#[derive(clap::Args)]
-pub(crate) struct OutputFlags {
-    /// The language of the answers [default: that of the prompt]
-    #[arg(long, value_name = "ja|en")]
-    pub lang: Option<Lang>,
-
-    /// Print one JSON document in place of the text
-    #[arg(long)]
-    pub json: bool,
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Format {
+    /// The answers, as Markdown
+    Md,
+    /// Every step with its prompt, text and data
+    Json,
+    /// The plan's stops, for a calendar
+    Ics,
+    /// The plan's stops, for a map
+    Geojson,
 }
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
+    /// Go on with a run that was interrupted, failed, or waits for an answer
+    Resume {
+        run: String,
+        /// The answer to the run's question
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        answer: Option<String>,
+    },
+    /// List the runs, newest first
+    Runs,
+    /// Print a run
+    Show { run: String },
+    /// Print a run in the form that --format names
+    Export { run: String },
+    /// Delete a run
+    Delete { run: String },
     /// Send one message to any A2A agent
     Send {
         /// host:port, a URL, or the URL of the agent's card
         url: String,
         text: Vec<String>,
-        #[command(flatten)]
-        output: OutputFlags,
     },
     /// Show an agent's card
     Card {
         /// host:port, a URL, or the URL of the card
         url: String,
-        /// Print the card as the agent serves it
-        #[arg(long)]
-        json: bool,
     },
+}
+
+impl Flags {
+    pub(crate) fn format(&self) -> Format {
+        self.format.unwrap_or(if self.json { Format::Json } else { Format::Md })
+    }
 }

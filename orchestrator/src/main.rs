@@ -1,8 +1,13 @@
 //! `caravan`: runs A2A agents over a blackboard.
 
+mod archive;
 mod bundled;
 mod card;
+mod export;
 mod flags;
+mod launch;
+mod manage;
+mod recipe;
 mod run;
 mod screen;
 mod seating;
@@ -10,15 +15,13 @@ mod workflows;
 
 use std::process::ExitCode;
 
-use agent_host::{Settings, SetupError, USAGE_EXIT_CODE};
-use blackboard::Workflow;
+use a2a_core::store::StoreError;
+use agent_host::{SetupError, USAGE_EXIT_CODE};
 use clap::Parser;
 use tracing::level_filters::LevelFilter;
 
-use flags::{Command, Flags};
-use run::Run;
-use screen::Style;
-use seating::Cast;
+use archive::Archive;
+use flags::{Command, Flags, Format};
 
 /// Why a command ends early.
 enum Abort {
@@ -32,9 +35,15 @@ impl From<SetupError> for Abort {
     }
 }
 
+impl From<StoreError> for Abort {
+    fn from(error: StoreError) -> Self {
+        Self::Failed(error.to_string())
+    }
+}
+
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> ExitCode {
-    let (message, code) = match command(Flags::parse()).await {
+    let (message, code) = match command(&Flags::parse()).await {
         Ok(code) => return code,
         Err(Abort::Usage(message)) => (message, ExitCode::from(USAGE_EXIT_CODE)),
         Err(Abort::Failed(message)) => (message, ExitCode::FAILURE),
@@ -43,23 +52,28 @@ async fn main() -> ExitCode {
     code
 }
 
-async fn command(flags: Flags) -> Result<ExitCode, Abort> {
+async fn command(flags: &Flags) -> Result<ExitCode, Abort> {
     agent_host::init_logs(LevelFilter::ERROR)?;
-    match flags.command {
-        Some(Command::Card { url, json }) => card::show(&url, json).await,
-        Some(Command::Send { url, text, output }) => {
-            let run = Run::new(&text, &output, Style::AnswerOnly)?;
-            run.execute(Cast::of_addresses(&[url], &[])?, Workflow::bare()).await
-        }
-        None => {
-            let run = Run::new(&flags.prompt, &flags.output, Style::Headings)?;
-            let settings = Settings::load(&flags.settings)?;
-            let workflow = workflows::load(&flags.workflow)?;
-            let cast = match flags.agents.as_slice() {
-                [] => Cast::of_workflow(&workflow, &settings, &flags.settings.model)?,
-                addresses => Cast::of_addresses(addresses, &flags.settings.model)?,
-            };
-            run.execute(cast, workflow).await
-        }
+    let format = flags.format();
+    if let Some(Command::Card { url }) = &flags.command {
+        return card::show(url, format == Format::Json).await;
     }
+    let archive = Archive::open(&flags.settings).await?;
+    let result = match &flags.command {
+        None => match &flags.follows {
+            None => launch::new(&archive, flags).await,
+            Some(run) => launch::follow_up(&archive, flags, run).await,
+        },
+        Some(Command::Send { url, text }) => launch::send(&archive, flags, url, text).await,
+        Some(Command::Resume { run, answer }) => {
+            launch::resume(&archive, flags, run, answer.as_deref()).await
+        }
+        Some(Command::Runs) => manage::list(&archive, format).await,
+        Some(Command::Show { run }) => manage::show(&archive, run, format).await,
+        Some(Command::Export { run }) => manage::export(&archive, run, format).await,
+        Some(Command::Delete { run }) => manage::delete(&archive, run).await,
+        Some(Command::Card { .. }) => unreachable!("a card needs no store, and was shown above"),
+    };
+    archive.database.close().await;
+    result
 }

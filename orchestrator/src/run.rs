@@ -1,22 +1,22 @@
 //! One run: a task on an engine of its own, followed to its end.
 
-use std::collections::HashMap;
 use std::io::IsTerminal;
-use std::pin::pin;
+use std::pin::Pin;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use a2a_core::{
-    Caller, Engine, EngineOptions, Follower, Message, Part, Role, Sent, TaskId, TaskState, TaskStatus,
+    Caller, Engine, EngineOptions, Error, Follower, Message, Part, Recovery, Role, Sent, TaskId, TaskState,
+    TaskStatus,
 };
-use blackboard::{Blackboard, Change, Report, Workflow, metadata};
+use blackboard::{Blackboard, Report};
 use futures::FutureExt;
 use futures::future::FusedFuture;
-use travel::Lang;
 
 use crate::Abort;
-use crate::flags::OutputFlags;
-use crate::screen::{Screen, Style};
+use crate::archive::Archive;
+use crate::recipe::Recipe;
+use crate::screen::Screen;
 use crate::seating::Cast;
 
 const WAITING_EXIT_CODE: u8 = 3;
@@ -24,146 +24,128 @@ const INTERRUPTED_EXIT_CODE: u8 = 130;
 /// Each step has a deadline of its own, so the run needs none.
 const NO_DEADLINE: Duration = Duration::from_secs(365 * 24 * 3600);
 
-pub(crate) struct Run {
-    message: Message,
-    report: Report,
-    screen: Screen,
-    lang: Lang,
-    backends: HashMap<String, String>,
+pub(crate) enum Start {
+    /// The first task of a run, or its next one.
+    Task(Message),
+    /// An answer for a task that waits.
+    Reply(Message),
+    /// A task that waits, or that was left working.
+    Attach(TaskId),
 }
 
-impl Run {
-    pub(crate) fn new(words: &[String], output: &OutputFlags, style: Style) -> Result<Self, Abort> {
-        let prompt = words.join(" ");
-        if prompt.trim().is_empty() {
-            return Err(Abort::Usage(
-                "the prompt is empty; say what you want, as in: caravan \"3 days in Lisbon\"".into(),
-            ));
-        }
-        let lang = output.lang.unwrap_or_else(|| Lang::detect(&prompt));
-        let message = Message::user(&prompt)
-            .with_metadata(metadata::LANG, lang.code())
-            .with_metadata(metadata::LANG_CHOSEN, output.lang.is_some());
-        let screen = Screen::new(if output.json { Style::Json } else { style }, lang);
-        Ok(Self {
-            message,
-            report: Report::new(TaskId::random(), prompt),
-            screen,
-            lang,
-            backends: HashMap::new(),
-        })
+pub(crate) struct Run<'a> {
+    archive: &'a Archive,
+    report: Report,
+    screen: Screen,
+    interrupt: Pin<Box<dyn FusedFuture<Output = ()>>>,
+}
+
+impl<'a> Run<'a> {
+    pub(crate) fn new(archive: &'a Archive, report: Report, screen: Screen) -> Self {
+        Self { archive, report, screen, interrupt: Box::pin(agent_host::stop_signal().fuse()) }
     }
 
-    pub(crate) async fn execute(mut self, cast: Cast, workflow: Workflow) -> Result<ExitCode, Abort> {
-        let mut interrupt = pin!(agent_host::stop_signal().fuse());
+    pub(crate) async fn execute(
+        mut self,
+        cast: Cast,
+        mut recipe: Recipe,
+        start: Start,
+    ) -> Result<ExitCode, Abort> {
         let seats = tokio::select! {
-            seats = cast.take_seats(&workflow) => Some(seats),
-            () = &mut interrupt => None,
+            seats = cast.take_seats(&recipe.workflow, &self.archive.database) => Some(seats),
+            () = &mut self.interrupt => None,
         };
-        let ran = match seats {
+        match seats {
             Some(Ok(seats)) => {
-                for seat in &seats {
-                    self.screen.introduce(&seat.step.id, seat.step.title(self.lang.code()));
-                    let backend = agent_host::backend_of(&seat.client.card().profile);
-                    self.backends.extend(backend.map(|backend| (seat.step.id.clone(), backend.to_owned())));
+                recipe.workflow.steps = seats.iter().map(|seat| seat.step.clone()).collect();
+                let start = match start {
+                    Start::Task(message) => Start::Task(recipe.attach_to(message)?),
+                    other => other,
+                };
+                let store = self.archive.runs.clone();
+                let options = EngineOptions {
+                    store,
+                    deadline: NO_DEADLINE,
+                    recovery: Recovery::WhenFollowed,
+                    ..EngineOptions::default()
+                };
+                let engine = Engine::with_options(Blackboard::new(recipe.workflow, seats), options);
+                if let Err(error) = self.converse(&engine, start).await {
+                    self.settle(TaskState::Failed, Some(error.message));
                 }
-                let options = EngineOptions { deadline: NO_DEADLINE, ..EngineOptions::default() };
-                let engine = Engine::with_options(Blackboard::new(workflow, seats), options);
-                self.converse(&engine, &mut interrupt).await.map_err(|error| error.message)
             }
-            Some(Err(Abort::Failed(cause))) => Err(cause),
+            Some(Err(Abort::Failed(cause))) => self.settle(TaskState::Failed, Some(cause)),
             Some(Err(usage)) => return Err(usage),
-            None => {
-                self.settle(TaskState::Canceled, None);
-                Ok(())
-            }
-        };
-        if let Err(cause) = ran {
-            self.settle(TaskState::Failed, Some(cause));
+            None => self.settle(TaskState::Canceled, None),
         }
-        self.screen.finish(&self.report)?;
+        self.screen.finish(&self.report, self.archive.flags_to_find_it.as_deref())?;
         Ok(match self.report.state {
             TaskState::Completed => ExitCode::SUCCESS,
-            TaskState::Canceled => ExitCode::from(INTERRUPTED_EXIT_CODE),
+            state if state == TaskState::Canceled || self.interrupt.is_terminated() => {
+                ExitCode::from(INTERRUPTED_EXIT_CODE)
+            }
             state if state.is_waiting() => ExitCode::from(WAITING_EXIT_CODE),
             _ => ExitCode::FAILURE,
         })
     }
 
-    /// Sends the prompt, and then the user's replies for as long as agents ask and the user answers.
-    async fn converse(
-        &mut self,
-        engine: &Engine,
-        mut interrupt: impl FusedFuture<Output = ()> + Unpin,
-    ) -> Result<(), a2a_core::Error> {
-        let mut message = self.message.clone();
+    /// Follows the task, and passes the user's replies on for as long as agents ask and the user answers.
+    async fn converse(&mut self, engine: &Engine, start: Start) -> Result<(), Error> {
+        let mut follower = match start {
+            Start::Task(message) | Start::Reply(message) => send(engine, message).await?,
+            Start::Attach(task) => engine.subscribe(&Caller::default(), &task).await?.ending_at_questions(),
+        };
+        let log = follower.log();
+        self.report.run.get_or_insert_with(|| log.head.id.clone());
+        log.events().for_each(|event| drop(self.report.apply(event)));
+        self.screen.catch_up(&self.report);
         loop {
-            let Sent::Task(follower) = engine.send(&Caller::default(), message).await? else {
-                unreachable!("a workflow always runs as a task");
-            };
-            let task = follower.task();
-            self.report.run = task.id.clone();
-            self.follow(engine, follower, &mut interrupt).await?;
+            self.follow(engine, &log.head.id, follower).await?;
             if !self.report.state.is_waiting() || !std::io::stdin().is_terminal() || !self.screen.can_ask() {
                 return Ok(());
             }
-            tokio::select! {
-                reply = self.screen.ask(&self.report) => match reply {
-                    Some(reply) => message = Message::user(reply).in_task(&task.id, &task.context_id),
-                    None => return Ok(()),
-                },
-                () = &mut interrupt => {
-                    self.settle(TaskState::Canceled, None);
-                    return Ok(());
-                }
-            }
+            let reply = tokio::select! {
+                reply = self.screen.ask(&self.report) => reply,
+                () = &mut self.interrupt => None,
+            };
+            let Some(reply) = reply else { return Ok(()) };
+            follower = send(engine, Message::user(reply).in_task(&log.head.id, &log.head.context_id)).await?;
         }
     }
 
-    async fn follow(
-        &mut self,
-        engine: &Engine,
-        mut follower: Follower,
-        mut interrupt: impl FusedFuture<Output = ()> + Unpin,
-    ) -> Result<(), a2a_core::Error> {
+    async fn follow(&mut self, engine: &Engine, task: &TaskId, mut follower: Follower) -> Result<(), Error> {
+        // The task's own events tell how it ended, so a cancel that comes too late needs no handling.
+        let cancel = async || drop(engine.cancel(&Caller::default(), task).await);
         loop {
             let events = tokio::select! {
                 events = follower.next() => events?,
-                () = &mut interrupt, if !interrupt.is_terminated() => {
-                    self.cancel(engine).await;
+                () = &mut self.interrupt, if !self.interrupt.is_terminated() => {
+                    cancel().await;
                     continue;
                 }
             };
             let Some(events) = events else { return Ok(()) };
             for event in events {
                 let change = self.report.apply(event);
-                self.show(change);
+                self.screen.show(&self.report, change);
             }
             // With nobody reading, as after `| head`, the rest is not worth paying for.
             if !self.screen.flush() {
-                self.cancel(engine).await;
+                cancel().await;
             }
         }
-    }
-
-    /// The run's own events tell how it ended, so a cancel that comes too late needs no handling.
-    async fn cancel(&self, engine: &Engine) {
-        let _ = engine.cancel(&Caller::default(), &self.report.run).await;
     }
 
     fn settle(&mut self, state: TaskState, reason: Option<String>) {
         let reason = reason.map(|reason| Message::new(Role::Agent, vec![Part::text(reason)]));
         let change = self.report.settle(&TaskStatus::now(state, reason));
-        self.show(change);
+        self.screen.show(&self.report, change);
     }
+}
 
-    fn show(&mut self, change: Option<Change>) {
-        if let Some(Change::Started(index)) = change {
-            let step = &mut self.report.steps[index];
-            step.backend = self.backends.get(&step.id).cloned();
-        }
-        if let Some(change) = change {
-            self.screen.show(&self.report, change);
-        }
+async fn send(engine: &Engine, message: Message) -> Result<Follower, Error> {
+    match engine.send(&Caller::default(), message).await? {
+        Sent::Task(follower) => Ok(follower),
+        Sent::Reply(_) => unreachable!("a workflow always runs as a task"),
     }
 }

@@ -1,8 +1,9 @@
 //! Who takes each step: an agent somewhere else, or a bundled one started in this process.
 
 use a2a_core::client::ClientError;
-use a2a_core::{Client, Server};
-use agent_host::{ModelFlag, Settings};
+use a2a_core::{Client, Recovery};
+use a2a_store::Database;
+use agent_host::{ModelFlag, Prepared, Settings};
 use blackboard::{Seat, Step, Workflow};
 use futures::future::join_all;
 use tokio::net::TcpListener;
@@ -19,7 +20,9 @@ struct Member {
 }
 
 enum Place {
-    Here(Box<Server>),
+    /// The step is finished.
+    NotNeeded,
+    Here(Prepared),
     /// An address, and what the user can do when nothing answers there.
     Elsewhere {
         address: String,
@@ -44,6 +47,7 @@ impl Cast {
         workflow: &Workflow,
         settings: &Settings,
         models: &[ModelFlag],
+        is_finished: impl Fn(&str) -> bool,
     ) -> Result<Self, Abort> {
         let names: Vec<_> = workflow.steps.iter().map(Step::agent).collect();
         for flag in models {
@@ -67,23 +71,42 @@ impl Cast {
                 ));
             }
         }
-        let member = |step: &Step| Ok(Member { step: Some(step.clone()), place: place_of(step, settings)? });
+        let member = |step: &Step| {
+            let place = if is_finished(&step.id) { Place::NotNeeded } else { place_of(step, settings)? };
+            Ok(Member { step: Some(step.clone()), place })
+        };
         workflow.steps.iter().map(member).collect::<Result<_, _>>().map(Self)
     }
 
     /// Starts the bundled agents and reads every card, so that nothing is spent on a run that
     /// cannot finish.
-    pub(crate) async fn take_seats(self, workflow: &Workflow) -> Result<Vec<Seat>, Abort> {
-        let (steps, places): (Vec<_>, Vec<_>) = self.0.into_iter().map(|it| (it.step, it.place)).unzip();
-        let clients = join_all(places.into_iter().map(reach)).await;
+    pub(crate) async fn take_seats(
+        self,
+        workflow: &Workflow,
+        database: &Database,
+    ) -> Result<Vec<Seat>, Abort> {
+        let reached = self.0.into_iter().map(async |Member { step, place }| {
+            let address = match &place {
+                Place::Elsewhere { address, .. } if is_address(address) => address.clone(),
+                Place::Elsewhere { address, .. } => format!("http://{address}"),
+                Place::Here(_) | Place::NotNeeded => String::new(),
+            };
+            (step, address, reach(place, database).await)
+        });
         let mut seats: Vec<Seat> = Vec::new();
-        for (step, client) in steps.into_iter().zip(clients) {
+        for (step, address, client) in join_all(reached).await {
             let client = client.map_err(|abort| match (abort, &step) {
                 (Abort::Failed(cause), Some(step)) => Abort::Failed(format!("{}: {cause}", step.id)),
                 (abort, _) => abort,
             })?;
-            let step = step.unwrap_or_else(|| step_for(&client.card().profile.name, workflow, &seats));
-            seats.push(Seat { step, client });
+            let profile = client.as_ref().map(|client| &client.card().profile);
+            let name = profile.map_or("", |profile| &profile.name);
+            let step = step.unwrap_or_else(|| step_for(name, workflow, &seats).with_agent(address));
+            seats.push(Seat {
+                step,
+                backend: profile.and_then(agent_host::backend_of).map(Into::into),
+                client,
+            });
         }
         Ok(seats)
     }
@@ -96,7 +119,7 @@ fn place_of(step: &Step, settings: &Settings) -> Result<Place, Abort> {
         return Ok(Place::Elsewhere { address: address.into(), remedy });
     }
     match bundled::AGENTS.iter().find(|agent| agent.id == name) {
-        Some(agent) => Ok(Place::Here(Box::new((agent.server)(settings)?))),
+        Some(agent) => Ok(Place::Here((agent.prepare)(settings)?)),
         None if is_address(name) => Ok(at(name)),
         None => {
             Err(Abort::Usage(format!("step {}: no agent is named {name}; set agents.{name}.url", step.id)))
@@ -119,15 +142,19 @@ fn model_is_set_elsewhere(agent: &str) -> Abort {
     ))
 }
 
-async fn reach(place: Place) -> Result<Client, Abort> {
+async fn reach(place: Place, database: &Database) -> Result<Option<Client>, Abort> {
     match place {
-        Place::Elsewhere { address, remedy } => connect(&address, &remedy).await,
-        Place::Here(server) => {
+        Place::NotNeeded => Ok(None),
+        Place::Elsewhere { address, remedy } => connect(&address, &remedy).await.map(Some),
+        Place::Here(agent) => {
             let cannot_start = |error| Abort::Failed(format!("cannot listen on loopback: {error}"));
             let listener = TcpListener::bind("127.0.0.1:0").await.map_err(cannot_start)?;
             let address = listener.local_addr().map_err(cannot_start)?;
-            tokio::spawn(server.serve(listener, std::future::pending()));
-            connect(&address.to_string(), "check that connections to 127.0.0.1 are allowed").await
+            // Other runs' unfinished tasks are in this store too, and stay as they are.
+            tokio::spawn(
+                agent.start(database, Recovery::WhenFollowed).serve(listener, std::future::pending()),
+            );
+            connect(&address.to_string(), "check that connections to 127.0.0.1 are allowed").await.map(Some)
         }
     }
 }

@@ -15,6 +15,8 @@ pub enum ErrorKind {
     MethodNotFound,
     InvalidParams,
     Internal,
+    /// An internal error that should pass, after which the same call is safe to make again.
+    Unavailable,
     TaskNotFound,
     TaskNotCancelable,
     PushNotSupported,
@@ -26,12 +28,13 @@ pub enum ErrorKind {
 }
 
 /// Each kind with its JSON-RPC code and its 1.0 `reason`.
-const CODES: [(ErrorKind, i64, Option<&str>); 11] = [
+const CODES: [(ErrorKind, i64, Option<&str>); 12] = [
     (ErrorKind::Parse, -32700, None),
     (ErrorKind::InvalidRequest, -32600, None),
     (ErrorKind::MethodNotFound, -32601, None),
     (ErrorKind::InvalidParams, -32602, None),
     (ErrorKind::Internal, -32603, None),
+    (ErrorKind::Unavailable, -32603, None),
     (ErrorKind::TaskNotFound, -32001, Some("TASK_NOT_FOUND")),
     (ErrorKind::TaskNotCancelable, -32002, Some("TASK_NOT_CANCELABLE")),
     (ErrorKind::PushNotSupported, -32003, Some("PUSH_NOTIFICATION_NOT_SUPPORTED")),

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use a2a_core::{AgentExecutor, Engine, EngineOptions, Server};
+use a2a_core::{AgentExecutor, Engine, EngineOptions, Recovery, Server};
+use a2a_store::Database;
 use llm::Model;
 
 use crate::{Settings, SetupError, backend};
@@ -33,13 +34,24 @@ impl Setup<'_> {
     }
 }
 
-/// A server for the agent that answers to `localhost` and IP addresses.
-pub fn server<A: HostedAgent>(settings: &Settings) -> Result<Server, SetupError> {
+/// An agent whose settings are in order. It does nothing until it is given a store.
+pub struct Prepared(Box<dyn FnOnce(&Database, Recovery) -> Server + Send>);
+
+pub fn prepare<A: HostedAgent>(settings: &Settings) -> Result<Prepared, SetupError> {
     let setup = Setup { settings, model: backend::connect(settings, A::ID)?, id: A::ID };
-    let options = EngineOptions {
-        deadline: Duration::from_secs(settings.server.deadline_seconds.get().into()),
-        extensions: vec![backend::extension(setup.model.as_ref())],
-        ..EngineOptions::default()
-    };
-    Ok(Server::new(Engine::with_options(A::new(&setup)?, options)))
+    let (agent, extensions) = (A::new(&setup)?, vec![backend::extension(setup.model.as_ref())]);
+    let (deadline, retention) =
+        (Duration::from_secs(settings.server.deadline_seconds.get().into()), settings.retention());
+    Ok(Prepared(Box::new(move |database, recovery| {
+        let store = database.tasks(A::ID, Some(retention));
+        let options = EngineOptions { store, deadline, recovery, extensions, ..EngineOptions::default() };
+        Server::new(Engine::with_options(agent, options))
+    })))
+}
+
+impl Prepared {
+    /// A server that answers to `localhost` and IP addresses. Recovery begins now.
+    pub fn start(self, database: &Database, recovery: Recovery) -> Server {
+        (self.0)(database, recovery)
+    }
 }

@@ -26,6 +26,8 @@ pub enum ModelChoice {
 /// One `--model`: for every agent, or as `STEP=...` for one.
 #[derive(Debug, Clone, PartialEq)]
 pub struct ModelFlag {
+    /// As it was typed, which is how a run remembers it.
+    pub text: String,
     pub step: Option<String>,
     pub choice: ModelChoice,
 }
@@ -50,7 +52,7 @@ impl FromStr for ModelFlag {
             Some((step, choice)) if !step.contains('/') => (Some(step.trim().to_owned()), choice),
             _ => (None, text),
         };
-        Ok(Self { step, choice: choice.to_owned().try_into()? })
+        Ok(Self { text: text.to_owned(), step, choice: choice.to_owned().try_into()? })
     }
 }
 

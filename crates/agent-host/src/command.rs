@@ -4,7 +4,8 @@ use std::io::ErrorKind;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::process::ExitCode;
 
-use a2a_core::PublicUrl;
+use a2a_core::{PublicUrl, Recovery};
+use a2a_store::Location;
 use clap::Parser;
 use tokio::net::TcpListener;
 use tracing::level_filters::LevelFilter;
@@ -27,43 +28,47 @@ struct Flags {
     #[arg(long, value_name = "URL")]
     public_url: Option<String>,
 
-    /// Where tasks are kept
-    #[arg(long, default_value = "memory")]
-    store: Store,
-
     #[command(flatten)]
     settings: SettingsFlags,
-}
-
-#[derive(Clone, clap::ValueEnum)]
-enum Store {
-    Memory,
 }
 
 /// Serves the agent until Ctrl-C or SIGTERM.
 #[tokio::main]
 pub async fn main<A: HostedAgent>() -> ExitCode {
-    let (server, listener) = match prepare::<A>(Flags::parse()).await {
-        Ok(prepared) => prepared,
-        Err(error) => {
-            eprintln!("error: {error}");
-            return ExitCode::from(USAGE_EXIT_CODE);
-        }
+    let (error, code) = match ready::<A>(Flags::parse()).await {
+        Err(error) => (error.to_string(), ExitCode::from(USAGE_EXIT_CODE)),
+        Ok(ready) => match serve(A::ID, ready).await {
+            Ok(()) => return ExitCode::SUCCESS,
+            Err(error) => (error.to_string(), ExitCode::FAILURE),
+        },
     };
-    let stop = stop_signal();
-    if let Ok(address) = listener.local_addr() {
-        eprintln!("{} is listening on http://{}", A::ID, reachable(address));
-    }
-    match server.serve(listener, stop).await {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    eprintln!("error: {error}");
+    code
 }
 
-async fn prepare<A: HostedAgent>(flags: Flags) -> Result<(a2a_core::Server, TcpListener), SetupError> {
+/// All that can be wrong with flags or settings has been ruled out, and no task has been touched.
+struct Ready {
+    agent: Prepared,
+    settings: Settings,
+    store: Location,
+    public_url: Option<PublicUrl>,
+    listener: TcpListener,
+}
+
+async fn serve(id: &str, ready: Ready) -> Result<(), Box<dyn std::error::Error>> {
+    let Ready { agent, settings, store, public_url, listener } = ready;
+    let database = settings.open_store(&store).await?;
+    let stop = stop_signal();
+    eprintln!("{id} is listening on http://{}", reachable(listener.local_addr()?));
+    let allowed_hosts = settings.server.allowed_hosts.iter().map(|name| name.trim().to_owned());
+    let server =
+        agent.start(&database, Recovery::Automatic).public_url(public_url).allowed_hosts(allowed_hosts);
+    let served = server.serve(listener, stop).await;
+    database.close().await;
+    Ok(served?)
+}
+
+async fn ready<A: HostedAgent>(flags: Flags) -> Result<Ready, SetupError> {
     init_logs(LevelFilter::INFO)?;
     if let Some(other) =
         flags.settings.model.iter().filter_map(|flag| flag.step.as_ref()).find(|step| *step != A::ID)
@@ -73,8 +78,7 @@ async fn prepare<A: HostedAgent>(flags: Flags) -> Result<(a2a_core::Server, TcpL
     let settings = Settings::load(&flags.settings)?;
     let public_url = flags.public_url.or_else(|| settings.server.public_url.clone());
     let public_url = public_url.map(|url| url.parse::<PublicUrl>()).transpose().map_err(SetupError)?;
-    let allowed_hosts = settings.server.allowed_hosts.iter().map(|name| name.trim().to_owned());
-    let server = server::<A>(&settings)?.public_url(public_url).allowed_hosts(allowed_hosts);
+    let agent = prepare::<A>(&settings)?;
 
     let host = flags.host.as_ref().unwrap_or(&settings.server.host).trim_matches(['[', ']']);
     let port = flags.port.or_else(|| settings.agents.get(A::ID)?.port).unwrap_or(0);
@@ -86,7 +90,7 @@ async fn prepare<A: HostedAgent>(flags: Flags) -> Result<(a2a_core::Server, TcpL
             _ => format!("cannot listen on {host} port {port}: {error}; check --host and --port"),
         })
     })?;
-    Ok((server, listener))
+    Ok(Ready { agent, store: settings.store_location(A::ID)?, settings, public_url, listener })
 }
 
 /// An address that can be pasted into a client.

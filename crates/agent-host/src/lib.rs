@@ -1,4 +1,4 @@
-//! What every agent's `main` calls: flags, settings, logs, the choice of model, and signals.
+//! What every agent's `main` calls: flags, settings, logs, the store, the choice of model, and signals.
 //!
 //! ```no_run
 //! use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Turn};
@@ -35,12 +35,13 @@ mod backend;
 mod command;
 mod process;
 mod settings;
+mod storage;
 
-pub use agent::{HostedAgent, Setup, server};
+pub use agent::{HostedAgent, Prepared, Setup, prepare};
 pub use backend::{ModelChoice, ModelFlag, NO_MODEL, backend_of};
 pub use command::main;
 pub use process::{init_logs, stop_signal};
-pub use settings::{AgentSettings, ServerSettings, Settings, SettingsFlags};
+pub use settings::{AgentSettings, ServerSettings, Settings, SettingsFlags, TaskSettings};
 
 /// Wrong usage or settings: one line that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]

@@ -1,27 +1,31 @@
 //! Settings, in rising order of strength: built in, `--config FILE`, `CARAVAN_*`, flags.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use config::{Config, Environment, File, FileFormat};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::storage::StoreSetting;
 use crate::{ModelChoice, ModelFlag, SetupError};
 
 const BUILT_IN: &str = include_str!("../../../config/default.toml");
 
 /// Other `CARAVAN_*` variables are not settings: platforms invent names such as `CARAVAN_PORT`.
-const VARIABLES: [&str; 3] = ["CARAVAN_HOME", "CARAVAN_MODEL", "CARAVAN_OFFLINE"];
-const SECTION_PREFIXES: [&str; 4] =
-    ["CARAVAN_SERVER__", "CARAVAN_SOURCES__", "CARAVAN_LLM__", "CARAVAN_AGENTS__"];
+const VARIABLES: [&str; 4] = ["CARAVAN_HOME", "CARAVAN_MODEL", "CARAVAN_OFFLINE", "CARAVAN_STORE"];
+const SECTION_PREFIXES: [&str; 5] =
+    ["CARAVAN_SERVER__", "CARAVAN_TASKS__", "CARAVAN_SOURCES__", "CARAVAN_LLM__", "CARAVAN_AGENTS__"];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     pub model: ModelChoice,
     pub offline: bool,
-    home: Option<PathBuf>,
+    pub(crate) home: Option<PathBuf>,
+    pub(crate) store: Option<StoreSetting>,
+    pub tasks: TaskSettings,
     pub server: ServerSettings,
     #[serde(default)]
     pub llm: llm::Options,
@@ -35,8 +39,16 @@ pub struct Settings {
 pub struct ServerSettings {
     pub host: String,
     pub allowed_hosts: Vec<String>,
-    pub deadline_seconds: std::num::NonZeroU32,
+    pub deadline_seconds: NonZeroU32,
     pub public_url: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TaskSettings {
+    pub keep_seconds: NonZeroU32,
+    pub keep_megabytes: NonZeroU32,
+    pub lease_seconds: NonZeroU32,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -52,16 +64,21 @@ pub struct AgentSettings {
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct SettingsFlags {
     /// A TOML file of settings
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
 
     /// none, default, PROVIDER/NAME, or STEP=PROVIDER/NAME for one agent
-    #[arg(long, value_name = "SPEC")]
+    #[arg(long, global = true, value_name = "SPEC")]
     pub model: Vec<ModelFlag>,
 
     /// Use no live data source (named agents and models are still called)
-    #[arg(long)]
+    #[arg(long, global = true)]
     pub offline: bool,
+
+    /// Where tasks and runs are kept [default: SQLite in the user's data folder]
+    // Text, since clap would repeat a value that it cannot parse, password and all.
+    #[arg(long, global = true, value_name = "memory|sqlite:PATH|postgres://...")]
+    pub store: Option<String>,
 }
 
 impl Settings {
@@ -79,6 +96,10 @@ impl Settings {
         let mut settings =
             settings.map_err(|error| SetupError(format!("a CARAVAN_* variable is wrong: {error}")))?;
         settings.offline |= flags.offline;
+        if let Some(store) = &flags.store {
+            settings.store =
+                Some(store.clone().try_into().map_err(|error| SetupError(format!("--store: {error}")))?);
+        }
         settings.apply(&flags.model);
         Ok(settings)
     }
@@ -102,20 +123,10 @@ impl Settings {
         table.try_deserialize().map_err(|error| SetupError(format!("the settings under [sources]: {error}")))
     }
 
-    /// For what can be fetched again.
-    pub fn cache_dir(&self) -> Result<PathBuf, SetupError> {
-        let usual = || Some(dirs::cache_dir()?.join("caravan"));
-        self.home.as_ref().map(|home| home.join("cache")).or_else(usual).ok_or_else(homeless)
-    }
-
     /// Where an agent runs, if that is somewhere else.
     pub fn url_of(&self, agent: &str) -> Option<&str> {
         self.agents.get(agent)?.url.as_deref().filter(|url| !url.trim().is_empty())
     }
-}
-
-fn homeless() -> SetupError {
-    SetupError("this user has no home folder; set CARAVAN_HOME to a folder for Caravan's data".into())
 }
 
 fn variables() -> Environment {

@@ -10,12 +10,13 @@ use a2a_core::{
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::Step;
+use crate::{Seat, Step};
 
 /// The document that `--json` prints.
 #[derive(Debug, Serialize)]
 pub struct Report {
-    pub run: TaskId,
+    /// `None` if it failed before it began.
+    pub run: Option<TaskId>,
     #[serde(serialize_with = "by_name")]
     pub state: TaskState,
     pub prompt: String,
@@ -30,6 +31,7 @@ pub struct Report {
 #[derive(Debug, Default, Serialize)]
 pub struct StepReport {
     pub id: String,
+    pub title: String,
     #[serde(serialize_with = "by_name")]
     pub state: TaskState,
     /// Exactly what was sent.
@@ -71,6 +73,8 @@ pub(crate) struct StepNote {
 enum News {
     /// With no prompt, the step goes on after a question.
     Started {
+        title: String,
+        backend: Option<String>,
         prompt: Option<String>,
     },
     Progress {
@@ -84,8 +88,10 @@ enum News {
 }
 
 impl StepNote {
-    pub(crate) fn started(step: &Step, prompt: Option<String>) -> Self {
-        Self { step: step.id.clone(), news: News::Started { prompt } }
+    pub(crate) fn started(seat: &Seat, lang: &str, prompt: Option<String>) -> Self {
+        let news =
+            News::Started { title: seat.step.title(lang).into(), backend: seat.backend.clone(), prompt };
+        Self { step: seat.step.id.clone(), news }
     }
 
     pub(crate) fn progress(step: &Step, note: String) -> Self {
@@ -102,7 +108,7 @@ impl StepNote {
 }
 
 impl Report {
-    pub fn new(run: TaskId, prompt: impl Into<String>) -> Self {
+    pub fn new(run: Option<TaskId>, prompt: impl Into<String>) -> Self {
         Self {
             run,
             state: TaskState::Submitted,
@@ -119,7 +125,7 @@ impl Report {
             Event::Artifact { chunk, .. } => self.apply_chunk(chunk),
             Event::Status { status, .. } if status.state.is_settled() => self.settle(&status),
             Event::Status { status, .. } => {
-                (self.state, self.question) = (status.state, None);
+                (self.state, self.question, self.error) = (status.state, None, None);
                 let note = status
                     .message?
                     .parts
@@ -157,9 +163,12 @@ impl Report {
         });
         let step = &mut self.steps[index];
         match news {
-            News::Started { prompt } => {
-                (step.state, step.started) = (TaskState::Working, at);
-                step.prompt = prompt?;
+            News::Started { title, backend, prompt } => {
+                if let Some(prompt) = prompt {
+                    *step = StepReport { id: std::mem::take(&mut step.id), prompt, ..StepReport::default() };
+                }
+                (step.state, step.started, step.title, step.backend, step.error) =
+                    (TaskState::Working, at, title, backend, None);
                 Some(Change::Started(index))
             }
             News::Progress { note } => Some(Change::Note(index, note)),

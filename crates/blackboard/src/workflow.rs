@@ -9,9 +9,10 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use serde::{Deserialize, Serialize};
 
+const DEFAULT_RETRIES: u32 = 2;
 const DEFAULT_DEADLINE: Duration = Duration::from_secs(900);
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Workflow {
     #[serde(default)]
@@ -21,7 +22,7 @@ pub struct Workflow {
     pub steps: Vec<Step>,
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Step {
     pub id: String,
@@ -33,9 +34,10 @@ pub struct Step {
     task: String,
     prompt: Option<String>,
     deadline_seconds: Option<NonZeroU32>,
+    retries: Option<u32>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(untagged, expecting = "a title, or a table of titles by language")]
 enum Title {
     One(String),
@@ -117,6 +119,10 @@ impl Step {
         Self { id: id.into(), title: Some(Title::One(title.into())), task, ..Self::default() }
     }
 
+    pub fn with_agent(self, agent: impl Into<String>) -> Self {
+        Self { agent: Some(agent.into()), ..self }
+    }
+
     pub fn agent(&self) -> &str {
         self.agent.as_ref().unwrap_or(&self.id)
     }
@@ -129,6 +135,10 @@ impl Step {
             }
             None => &self.id,
         }
+    }
+
+    pub(crate) fn retries(&self) -> u32 {
+        self.retries.unwrap_or(DEFAULT_RETRIES)
     }
 
     pub(crate) fn deadline(&self) -> Duration {

@@ -1,67 +1,74 @@
 //! What the user sees: answers on stdout, progress on stderr.
 
+mod ending;
 mod text;
 mod words;
 
-use std::collections::HashMap;
-use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 
 use a2a_core::{Content, TaskState};
 use agent_host::NO_MODEL;
 use blackboard::{Change, Report, StepReport};
 use travel::Lang;
 
-pub(crate) use text::{aside, error, printable, printable_json};
+pub(crate) use text::{aside, error, one_line, print, printable, printable_json};
 use words::Words;
 
-use crate::Abort;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Style {
-    Headings,
-    AnswerOnly,
-    /// Nothing on stdout but one document at the end.
-    Json,
-}
+use crate::flags::Format;
 
 pub(crate) struct Screen {
-    style: Style,
+    /// Any but Markdown is one document at the end, and nothing else on stdout.
+    format: Format,
+    /// No headings.
+    bare: bool,
     words: &'static Words,
-    titles: HashMap<String, String>,
     out: BufWriter<Stdout>,
-    /// The current step's text as far as it is on the screen.
+    /// The step on the screen, and its text as far as it has been written.
+    current: Option<usize>,
     shown: String,
+    /// The agent has started its text over, and has not yet come as far as the screen has.
+    is_ahead: bool,
     at_line_start: bool,
     broken: Option<io::Error>,
 }
 
 impl Screen {
-    pub(crate) fn new(style: Style, lang: Lang) -> Self {
+    pub(crate) fn new(format: Format, bare: bool, lang: Lang) -> Self {
         Self {
-            style,
+            format,
+            bare,
             words: Words::of(lang),
-            titles: HashMap::new(),
             out: BufWriter::new(io::stdout()),
+            current: None,
             shown: String::new(),
+            is_ahead: false,
             at_line_start: true,
             broken: None,
         }
     }
 
-    pub(crate) fn introduce(&mut self, step: &str, title: &str) {
-        self.titles.insert(step.to_owned(), text::one_line(title));
+    pub(crate) fn show(&mut self, report: &Report, change: Option<Change>) {
+        match change {
+            Some(Change::Started(index)) => self.start(index, &report.steps[index]),
+            Some(Change::Text { text, replaces: false, .. }) if !self.is_ahead => {
+                self.shown.push_str(&text);
+                self.write(&text);
+            }
+            Some(Change::Text { step, .. }) => self.reconcile(&report.steps[step].text, false),
+            // A note in the middle of a line would tear the answer apart.
+            Some(Change::Note(_, note)) if self.at_line_start => self.aside(&format!("  {note}")),
+            Some(Change::Ended(index)) if self.current == Some(index) => self.end(&report.steps[index]),
+            _ => {}
+        }
     }
 
-    pub(crate) fn show(&mut self, report: &Report, change: Change) {
-        match change {
-            Change::Started(index) => self.start(index, &report.steps[index]),
-            Change::Text { text, replaces: false, .. } => self.append(&text),
-            Change::Text { text, replaces: true, .. } => self.replace(&text),
-            // A note in the middle of a line would tear the answer apart.
-            Change::Note(_, note) if self.at_line_start => self.aside(&format!("  {note}")),
-            Change::Note(..) => {}
-            Change::Ended(index) => self.end(&report.steps[index]),
-        }
+    /// Shows the steps that a resumed run will not do again.
+    pub(crate) fn catch_up(&mut self, report: &Report) {
+        self.show_whole(report, |state| state == TaskState::Completed || state.is_waiting());
+    }
+
+    pub(crate) fn replay(&mut self, report: &Report) {
+        self.show_whole(report, |_| true);
     }
 
     /// Whether stdout still takes text.
@@ -73,7 +80,7 @@ impl Screen {
     }
 
     pub(crate) fn can_ask(&self) -> bool {
-        self.style != Style::Json
+        self.format != Format::Json
     }
 
     /// `None` when the user ends the input instead of replying.
@@ -88,58 +95,46 @@ impl Screen {
         reply.await.ok().flatten()
     }
 
-    pub(crate) fn finish(mut self, report: &Report) -> Result<(), Abort> {
-        if self.style == Style::Json {
-            let document = serde_json::to_string_pretty(report).expect("a report is plain data");
-            self.broken = writeln!(self.out, "{}", printable_json(&document)).err();
-        }
-        if let Some(question) = &report.question {
-            self.write(question);
-            self.aside(self.words.how_to_answer);
+    fn show_whole(&mut self, report: &Report, wanted: impl Fn(TaskState) -> bool) {
+        for (index, step) in report.steps.iter().enumerate().filter(|(_, step)| wanted(step.state)) {
+            self.start(index, step);
+            self.reconcile(&step.text, true);
+            self.end(step);
         }
         self.flush();
-        let without_model = |step: &StepReport| step.backend.as_deref() == Some(NO_MODEL);
-        match (&report.error, report.state) {
-            (Some(cause), _) => error(cause),
-            (_, TaskState::Completed)
-                if self.style != Style::AnswerOnly && report.steps.iter().all(without_model) =>
-            {
-                self.aside(self.words.how_to_add_a_model);
-            }
-            _ => {}
-        }
-        match self.broken {
-            Some(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-                Err(Abort::Failed(format!("cannot write the answer: {cause}")))
-            }
-            _ => Ok(()),
-        }
     }
 
     fn start(&mut self, index: usize, step: &StepReport) {
-        self.shown.clear();
-        if self.style == Style::Headings {
-            let title = self.titles.get(&step.id).unwrap_or(&step.id);
-            self.write(&format!("{}## {title}\n\n", if index == 0 { "" } else { "\n" }));
+        let before = self.current.replace(index);
+        if before != Some(index) {
+            (self.shown, self.is_ahead) = Default::default();
+            if !self.bare {
+                self.write(&format!(
+                    "{}## {}\n\n",
+                    if before.is_some() { "\n" } else { "" },
+                    one_line(&step.title)
+                ));
+            }
         }
     }
 
-    fn append(&mut self, text: &str) {
-        self.shown.push_str(text);
-        self.write(text);
-    }
-
     /// Text cannot be taken off the screen, so only what is new is written, where that is possible.
-    fn replace(&mut self, whole: &str) {
-        let shown = std::mem::take(&mut self.shown);
+    fn reconcile(&mut self, whole: &str, is_final: bool) {
+        self.is_ahead = !is_final && self.shown.len() > whole.len() && self.shown.starts_with(whole);
+        if self.is_ahead {
+            return;
+        }
+        let shown = std::mem::replace(&mut self.shown, whole.to_owned());
         match whole.strip_prefix(&shown).or_else(|| whole.trim_start().strip_prefix(shown.trim())) {
             Some(more) => self.write(more),
             None => self.write(&format!("\n\n{}\n\n{whole}", self.words.revised)),
         }
-        self.shown = whole.to_owned();
     }
 
     fn end(&mut self, step: &StepReport) {
+        if step.state == TaskState::Completed {
+            self.reconcile(&step.text, true);
+        }
         if step.text.is_empty() && !step.data.is_empty() {
             self.write(&serde_json::to_string_pretty(&step.data).expect("data is JSON"));
         }
@@ -160,8 +155,9 @@ impl Screen {
             seconds => format!("{seconds:.1} s"),
         };
         let state = (step.state != TaskState::Completed).then(|| step.state.to_string());
+        let time = step.state.is_final().then_some(&*time);
         let facts: Vec<_> =
-            [Some(&*step.id), backend, Some(&time), state.as_deref()].into_iter().flatten().collect();
+            [Some(&*step.id), backend, time, state.as_deref()].into_iter().flatten().collect();
         self.aside(&format!("[{}]", facts.join(" · ")));
     }
 
@@ -178,7 +174,7 @@ impl Screen {
     }
 
     fn write(&mut self, text: &str) {
-        if self.style != Style::Json && !text.is_empty() && self.broken.is_none() {
+        if self.format == Format::Md && !text.is_empty() && self.broken.is_none() {
             self.at_line_start = text.ends_with('\n');
             self.broken = self.out.write_all(printable(text).as_bytes()).err();
         }

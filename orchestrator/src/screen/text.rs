@@ -1,7 +1,10 @@
 //! Other people's text, made safe for a terminal.
 
 use std::borrow::Cow;
-use std::io::{Write, stderr};
+use std::io::{self, ErrorKind, Write, stderr, stdout};
+use std::process::ExitCode;
+
+use crate::Abort;
 
 /// Drops control characters, with which text could move the cursor or command the terminal.
 pub(crate) fn printable(text: &str) -> Cow<'_, str> {
@@ -21,8 +24,23 @@ pub(crate) fn printable_json(json: &str) -> String {
     safe
 }
 
-pub(super) fn one_line(text: &str) -> String {
+pub(crate) fn one_line(text: &str) -> String {
     printable(text).trim_end().replace('\n', " ")
+}
+
+/// A whole document on stdout, which its maker has made safe.
+pub(crate) fn print(document: &str) -> Result<ExitCode, Abort> {
+    written(stdout().write_all(document.as_bytes()).and_then(|()| stdout().flush()))
+}
+
+/// A reader that has had enough, as `head` does, is no error.
+pub(super) fn written(result: io::Result<()>) -> Result<ExitCode, Abort> {
+    match result {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Abort::Failed(format!("cannot write the answer: {cause}")))
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
 }
 
 /// One line on stderr.

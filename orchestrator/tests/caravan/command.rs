@@ -1,8 +1,10 @@
 //! Running `caravan` with a cleared environment.
 
 use std::process::Stdio;
+use std::sync::LazyLock;
 
 use serde_json::Value;
+use tempfile::TempDir;
 use tokio::process::{Child, Command};
 
 pub(crate) const UZBEKISTAN: &str = "ウズベキスタンへの一泊の旅行を計画してください。";
@@ -13,9 +15,17 @@ pub(crate) struct Ran {
     pub stderr: String,
 }
 
+/// All tests share one home unless they ask for their own, as a user's terminals do.
+static HOME: LazyLock<TempDir> = LazyLock::new(|| TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
+
 pub(crate) fn caravan(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_caravan"));
-    command.args(args).env_clear().env("CARAVAN_OFFLINE", "1").kill_on_drop(true);
+    command
+        .args(args)
+        .env_clear()
+        .env("CARAVAN_OFFLINE", "1")
+        .env("CARAVAN_HOME", HOME.path())
+        .kill_on_drop(true);
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -38,6 +48,10 @@ pub(crate) async fn signal(child: &Child, name: &str) {
 impl Ran {
     pub(crate) fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|_| panic!("{}{}", self.stdout, self.stderr))
+    }
+
+    pub(crate) fn run_id(&self) -> String {
+        text(&self.json(), "run").to_owned()
     }
 
     /// The steps of a run that completed.

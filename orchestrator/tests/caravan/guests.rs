@@ -15,7 +15,9 @@ pub(crate) enum Habit {
     Fails,
     Rejects,
     Asks,
+    /// Writes half its answer, and the rest when it is let go.
     Hangs,
+    FailsOnce,
     Overflows,
 }
 
@@ -25,6 +27,8 @@ pub(crate) struct Guest {
     pub received: Arc<Mutex<Vec<Message>>>,
     pub working: Arc<Notify>,
     pub canceled: Arc<Notify>,
+    pub let_go: Arc<Notify>,
+    stop: Arc<Notify>,
     habit: Habit,
     takes_json: bool,
 }
@@ -41,10 +45,12 @@ pub(crate) async fn guest_taking_json(habit: Habit, takes_json: bool) -> Guest {
         received: Arc::default(),
         working: Arc::default(),
         canceled: Arc::default(),
+        let_go: Arc::default(),
+        stop: Arc::default(),
         habit,
         takes_json,
     };
-    tokio::spawn(Server::new(Engine::new(guest.clone())).serve(listener, std::future::pending()));
+    guest.serve(listener);
     guest
 }
 
@@ -53,6 +59,25 @@ pub(crate) fn addresses(guests: &[&Guest]) -> String {
 }
 
 impl Guest {
+    fn serve(&self, listener: TcpListener) {
+        tokio::spawn(
+            Server::new(Engine::new(self.clone())).serve(listener, self.stop.clone().notified_owned()),
+        );
+    }
+
+    /// Stops, and so forgets its tasks.
+    pub(crate) async fn shut_down(&self) {
+        self.stop.notify_one();
+        while Client::connect(&self.address).await.is_ok() {
+            tokio::task::yield_now().await;
+        }
+    }
+
+    pub(crate) async fn restart(&self) {
+        self.shut_down().await;
+        self.serve(TcpListener::bind(&self.address).await.unwrap());
+    }
+
     pub(crate) fn calls(&self) -> usize {
         self.received.lock().unwrap().len()
     }
@@ -86,9 +111,13 @@ impl AgentExecutor for Guest {
             Habit::Hangs => {
                 let canceled = self.canceled.clone();
                 turn.on_abort(async move { canceled.notify_one() });
+                writer.push("first half, ");
                 self.working.notify_one();
-                std::future::pending().await
+                self.let_go.notified().await;
+                writer.push("second half");
             }
+            Habit::FailsOnce if self.calls() == 1 => return Err(Failure::new("not today")),
+            Habit::FailsOnce => writer.push("second try"),
             Habit::Overflows => writer.push("x".repeat(limits::EVENT)),
         }
         writer.finish_with([Part::data(json!({ "seen": true }))]);

@@ -6,6 +6,8 @@ mod guests;
 mod borders;
 mod mistakes;
 mod models;
+mod resuming;
 mod runs;
 mod settings;
+mod stored;
 mod trips;

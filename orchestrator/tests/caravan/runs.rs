@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use a2a_core::{Caller, Client, Engine, Message, Sent, TaskState};
-use blackboard::{Blackboard, Report, Seat, Step, Workflow};
 use serde_json::json;
 
 use crate::command::*;
@@ -101,42 +99,6 @@ async fn a_step_past_its_deadline_is_canceled() {
         ran.stderr
     );
     tokio::time::timeout(Duration::from_secs(5), slow.canceled.notified()).await.unwrap();
-}
-
-#[tokio::test]
-async fn without_a_terminal_a_question_ends_the_command_with_exit_3() {
-    let ran = run(&mut caravan(&["pack", "--json", "--agents", &guest(Habit::Asks).await.address])).await;
-    let report = ran.json();
-    assert_eq!(
-        (ran.code, &report["state"], &report["question"]),
-        (3, &json!("input-required"), &json!("Which month?"))
-    );
-}
-
-#[tokio::test]
-async fn a_reply_goes_to_the_task_that_asked_and_earlier_steps_are_not_called_again() {
-    let guests =
-        [guest(Habit::Says("one")).await, guest(Habit::Asks).await, guest(Habit::Says("three")).await];
-    let mut seats = Vec::new();
-    for (id, guest) in ["a", "b", "c"].into_iter().zip(&guests) {
-        seats.push(Seat { step: Step::new(id, id), client: Client::connect(&guest.address).await.unwrap() });
-    }
-    let engine = Engine::new(Blackboard::new(Workflow::bare(), seats));
-    let (mut message, mut report) = (Message::user("pack"), Report::new("run".into(), "pack"));
-    for expected in [TaskState::InputRequired, TaskState::Completed] {
-        let Ok(Sent::Task(mut follower)) = engine.send(&Caller::default(), message).await else { panic!() };
-        while let Some(events) = follower.next().await.unwrap() {
-            events.into_iter().for_each(|event| drop(report.apply(event)));
-        }
-        assert_eq!(report.state, expected);
-        message = Message::user("May").in_task(&follower.task().id, &follower.task().context_id);
-    }
-    assert_eq!(
-        report.steps.iter().map(|step| &*step.text).collect::<Vec<_>>(),
-        ["one", "Packed for May.", "three"]
-    );
-    assert_eq!(guests.each_ref().map(Guest::calls), [1, 2, 1]);
-    assert_eq!(report.steps[2].prompt, "pack\nMay");
 }
 
 #[tokio::test]

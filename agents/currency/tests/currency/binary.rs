@@ -8,7 +8,12 @@ use tokio::process::Command;
 
 fn agent(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_currency-agent"));
-    command.arg("--offline").args(args).env_clear().stderr(Stdio::piped()).kill_on_drop(true);
+    command
+        .args(["--offline", "--store", "memory"])
+        .args(args)
+        .env_clear()
+        .stderr(Stdio::piped())
+        .kill_on_drop(true);
     command
 }
 

@@ -41,6 +41,11 @@ impl Answer {
         self.task.as_ref().map(|(task, context)| (task, context))
     }
 
+    /// The conversation that the agent put this answer in.
+    pub fn context(&self) -> Option<&ContextId> {
+        self.task().map(|(_, context)| context).or_else(|| self.status.message.as_ref()?.context_id.as_ref())
+    }
+
     /// The text, whole and once.
     pub fn text(&self) -> &str {
         &self.text

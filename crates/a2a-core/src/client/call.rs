@@ -14,17 +14,22 @@ pub struct Call {
     events: futures::stream::Fuse<Events>,
     answer: Answer,
     sent: bool,
+    /// An update that came with the task's id.
+    held: Option<Update>,
 }
 
 impl Call {
     pub(super) fn new(client: Client, task: Option<TaskId>, events: Events) -> Self {
-        Self { client, task, events: events.fuse(), answer: Answer::default(), sent: false }
+        Self { client, task, events: events.fuse(), answer: Answer::default(), sent: false, held: None }
     }
 
     /// The next change to the answer, or `None` once the task is finished or waiting. Nothing is
     /// lost if the future is dropped.
     pub async fn next(&mut self) -> Result<Option<Update>, ClientError> {
         self.sent = true;
+        if let Some(update) = self.held.take() {
+            return Ok(Some(update));
+        }
         while let Some(event) = self.events.next().await {
             let update = self.answer.apply(event?);
             if self.answer.text().len() > TASK_OUTPUT {
@@ -47,19 +52,22 @@ impl Call {
         Ok(self.answer)
     }
 
-    /// Cancels the agent's task unless it is over, first waiting for its id if that has not come yet.
-    pub async fn cancel(&mut self) -> Result<(), ClientError> {
-        while self.sent && self.task_id().is_none() {
+    /// Waits until the agent has named its task, without taking an update. `None` if it made none.
+    pub async fn started(&mut self) -> Result<Option<TaskId>, ClientError> {
+        self.sent = true;
+        while self.task.is_none() && self.answer.task().is_none() {
             let Some(event) = self.events.next().await else { break };
-            self.answer.apply(event?);
+            self.held = self.answer.apply(event?);
         }
-        match self.task_id() {
-            Some(id) if !self.answer.state().is_final() => self.client.cancel(id).await.map(drop),
-            _ => Ok(()),
-        }
+        Ok(self.answer.task().map(|(id, _)| id).or(self.task.as_ref()).cloned())
     }
 
-    fn task_id(&self) -> Option<&TaskId> {
-        self.answer.task().map(|(id, _)| id).or(self.task.as_ref())
+    /// Cancels the agent's task unless it is over, first waiting for its id if that has not come yet.
+    pub async fn cancel(&mut self) -> Result<(), ClientError> {
+        let task = if self.sent { self.started().await? } else { self.task.clone() };
+        match task {
+            Some(id) if !self.answer.state().is_final() => self.client.cancel(&id).await.map(drop),
+            _ => Ok(()),
+        }
     }
 }

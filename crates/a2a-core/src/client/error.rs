@@ -41,7 +41,7 @@ impl ClientError {
         match self {
             Self::Unreachable { .. } | Self::Disconnected { .. } => true,
             Self::Http { status, .. } => matches!(status, 408 | 429 | 500..),
-            Self::Refused(error) => error.kind == ErrorKind::Internal,
+            Self::Refused(error) => error.kind == ErrorKind::Unavailable,
             _ => false,
         }
     }

@@ -80,7 +80,7 @@ pub(super) fn task(client: Client, id: TaskId) -> impl Stream<Item = Result<Even
         let mut may_subscribe = client.card().streaming;
         loop {
             match client.get(&id).await {
-                Err(error) if error.is_transient() && last_heard.elapsed() < PATIENCE => {}
+                Err(error) if may_pass(&error) && last_heard.elapsed() < PATIENCE => {}
                 task => {
                     let task = task?;
                     let settled = task.status.state.is_settled();
@@ -141,6 +141,12 @@ async fn subscription(client: &Client, id: &TaskId) -> super::Events {
         Ok(Some((first, rest))) => futures::stream::iter(first).chain(rest).boxed(),
         _ => futures::stream::empty().boxed(),
     }
+}
+
+/// Reading costs nothing, so any internal error is worth another look.
+fn may_pass(error: &ClientError) -> bool {
+    error.is_transient()
+        || matches!(error, ClientError::Refused(refusal) if refusal.kind == ErrorKind::Internal)
 }
 
 fn settles(event: &Event) -> bool {

@@ -169,5 +169,5 @@ impl Engine {
 }
 
 fn shutting_down() -> Error {
-    ErrorKind::Internal.because("the agent is shutting down; try again")
+    ErrorKind::Unavailable.because("the agent is shutting down; try again")
 }

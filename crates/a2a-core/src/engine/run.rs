@@ -151,7 +151,7 @@ fn hand_over(task: &LiveTask, lost: Lost) {
             Ok(mut newer) if canceled => log.mirror(log.announced, newer.split_off(newer.len() - 1)),
             Ok(_) => {
                 log.trouble =
-                    Some(ErrorKind::Internal.because("another process has the task now; read it again"))
+                    Some(ErrorKind::Unavailable.because("another process has the task now; read it again"))
             }
             Err(error) => log.trouble = Some(error),
         }

@@ -77,7 +77,7 @@ pub enum StoreError {
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         tracing::warn!("{error}");
-        ErrorKind::Internal.because(match error {
+        ErrorKind::Unavailable.because(match error {
             StoreError::Stale => "the task changed meanwhile; try again".to_owned(),
             StoreError::Unavailable { what, .. } => format!("the task store {what}"),
         })

@@ -11,6 +11,8 @@ use super::write::{Wire, object};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Message, TaskId};
 
+const RETRY_INFO: &str = "type.googleapis.com/google.rpc.RetryInfo";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Method {
     Send,
@@ -172,6 +174,9 @@ impl Responder {
                 "domain": "a2a-protocol.org",
             }]);
         }
+        if error.kind == ErrorKind::Unavailable {
+            body["data"] = json!([{ "@type": RETRY_INFO, "retryDelay": "1s" }]);
+        }
         let id = self.id.as_deref().map_or("null", RawValue::get);
         out.extend_from_slice(format!(r#"{{"jsonrpc":"2.0","id":{id},"error":{body}}}"#).as_bytes());
     }
@@ -190,10 +195,15 @@ pub(crate) struct ResponseError {
     code: i64,
     #[serde(default, deserialize_with = "or_default")]
     message: String,
+    #[serde(default)]
+    data: serde_json::Value,
 }
 
 impl From<ResponseError> for Error {
     fn from(error: ResponseError) -> Self {
-        ErrorKind::from_code(error.code).because(error.message)
+        let may_retry =
+            error.data.as_array().is_some_and(|details| details.iter().any(|it| it["@type"] == RETRY_INFO));
+        if may_retry { ErrorKind::Unavailable } else { ErrorKind::from_code(error.code) }
+            .because(error.message)
     }
 }

@@ -92,3 +92,17 @@ async fn a_reply_whose_stream_opens_with_the_old_question_goes_on() {
     let answer = agent.client().await.call(reply).finish().await.unwrap();
     assert_eq!((answer.state(), answer.text()), (TaskState::Completed, "Before. After."));
 }
+
+#[tokio::test]
+async fn an_error_in_the_stream_is_reported_although_the_task_stays_working() {
+    let agent = foreign(true, |method, _| match method {
+        "message/stream" => {
+            let raised = r#"data: {"jsonrpc":"2.0","id":1,"error":{"code":-32603,"message":"KeyError"}}"#;
+            stream(format!("{}{raised}\n\n", events(&[task("working", &[])])))
+        }
+        _ => result(task("working", &[])),
+    })
+    .await;
+    let error = agent.client().await.call(Message::user("go")).finish().await.unwrap_err();
+    assert!(!error.is_transient() && error.to_string().contains("KeyError"), "{error}");
+}

@@ -81,7 +81,7 @@ async fn a_failing_store_gives_callers_an_error_and_loses_no_work() {
     let id = follower.task().id;
     store.down.store(true, SeqCst);
     let error = tokio::time::timeout(Duration::from_secs(2), follower.settled()).await.unwrap().unwrap_err();
-    assert!(error.kind == ErrorKind::Internal && error.message == "the task store is full", "{error}");
+    assert!(error.kind == ErrorKind::Unavailable && error.message == "the task store is full", "{error}");
     assert!(begin(&engine, "chunks 1 0").await.is_err());
 
     store.down.store(false, SeqCst);

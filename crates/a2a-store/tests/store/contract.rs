@@ -1,0 +1,147 @@
+//! What every store promises.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use a2a_core::store::*;
+use a2a_core::*;
+use futures::future::join_all;
+use serde_json::json;
+
+use crate::Site;
+
+crate::on_stores!(
+    [
+        memory,
+        sqlite,
+        #[ignore = "needs PostgreSQL"]
+        postgres
+    ],
+    [
+        every_kind_of_entry_comes_back_as_it_went_in,
+        of_two_writes_to_one_version_one_is_refused,
+        a_fingerprint_names_one_task_until_that_is_lost,
+        a_conversation_is_one_callers_in_order,
+        settled_tasks_expire_by_size_and_age,
+    ]
+);
+
+pub(crate) fn head(fingerprint: Option<u8>) -> TaskHead {
+    let fingerprint = fingerprint.map(|byte| Fingerprint([byte; 32]));
+    TaskHead { id: TaskId::random(), context_id: "trip".into(), caller: Caller::default(), fingerprint }
+}
+
+pub(crate) fn opening(text: &str) -> Vec<Arc<Entry>> {
+    vec![Arc::new(Entry::Received(Message::user(text))), status(TaskState::Working)]
+}
+
+pub(crate) fn status(state: TaskState) -> Arc<Entry> {
+    Arc::new(Entry::Status(TaskStatus::now(state, None)))
+}
+
+fn chunk(id: &str, part: Part, append: bool, last_chunk: bool) -> Entry {
+    let artifact = Artifact { artifact_id: id.into(), parts: vec![part], ..Artifact::default() };
+    Entry::Artifact(ArtifactChunk { artifact, append, last_chunk })
+}
+
+async fn every_kind_of_entry_comes_back_as_it_went_in(site: Site) {
+    let store = site.open().await.tasks(&site.agent, None);
+    let deep = (0..126).fold(json!(1), |inner, _| json!([inner]));
+    let more = [
+        chunk("a", Part::text("旅\0'); DROP TABLE a2a_tasks; --"), false, false),
+        chunk("a", Part::text("more"), true, false),
+        chunk("b", Part::text("other"), true, false),
+        chunk("a", Part::text("again"), true, false),
+        chunk("a", Part::text("tagged").with_metadata("k", 1), true, false),
+        chunk("a", Part::file("x.png", "image/png", Content::Raw(vec![0, 255].into())), true, false),
+        chunk("a", Part::data(json!(null)), true, false),
+        chunk("a", Part::text("end"), true, true),
+        Entry::Note(TaskStatus::now(TaskState::Working, Some(Message::user("note")))),
+        Entry::Step {
+            key: "k".into(),
+            value: json!({ "rate": 0.013_180_943_214_629_451, "big": u64::MAX, "deep": deep }),
+        },
+        Entry::Recovered,
+        Entry::Asked("city".into()),
+    ]
+    .map(Arc::new);
+    let (head, first) = (head(Some(1)), opening("go"));
+    store.create(&head, &first).await.unwrap();
+    store.append(&head.id, 2, &more).await.unwrap();
+    store.append(&head.id, 14, &[]).await.unwrap();
+
+    assert_eq!(store.entries_after(&head.id, 2).await.unwrap(), more);
+    assert_eq!(store.entries_after(&head.id, 14).await.unwrap(), []);
+    let loaded = store.load(&head.id).await.unwrap();
+    assert_eq!(loaded, Some(TaskLog { head, entries: [&first[..], &more].concat() }));
+    assert_eq!(store.load(&"nobody".into()).await.unwrap(), None);
+}
+
+async fn of_two_writes_to_one_version_one_is_refused(site: Site) {
+    let (store, head) = (site.open().await.tasks(&site.agent, None), head(None));
+    store.create(&head, &opening("go")).await.unwrap();
+    let endings = [[status(TaskState::Completed)], [status(TaskState::Canceled)]];
+    let results = join_all(endings.iter().map(|ending| store.append(&head.id, 2, ending))).await;
+    let winner = results.iter().position(Result::is_ok).unwrap();
+    assert!(matches!(results[1 - winner], Err(StoreError::Stale)));
+    assert_eq!(store.entries_after(&head.id, 2).await.unwrap(), endings[winner]);
+    assert!(matches!(store.append(&"nobody".into(), 0, &endings[0]).await, Err(StoreError::Stale)));
+}
+
+async fn a_fingerprint_names_one_task_until_that_is_lost(site: Site) {
+    let store = site.open().await.tasks(&site.agent, None);
+    for (ending, is_repeated) in
+        [(TaskState::Failed, false), (TaskState::Canceled, false), (TaskState::Completed, true)]
+    {
+        let (heads, first) = ([(); 6].map(|()| head(Some(7))), opening("go"));
+        let results =
+            join_all(heads.iter().map(async |head| store.create(head, &first).await.unwrap())).await;
+        let winner = &heads[results.iter().position(|result| *result == Created::New).unwrap()].id;
+        assert_eq!(results.iter().filter(|result| **result == Created::RepeatOf(winner.clone())).count(), 5);
+        store.append(winner, 2, &[status(ending)]).await.unwrap();
+        if is_repeated {
+            assert_eq!(
+                store.create(&head(Some(7)), &first).await.unwrap(),
+                Created::RepeatOf(winner.clone())
+            );
+        }
+    }
+    for _ in 0..2 {
+        assert_eq!(store.create(&head(None), &opening("go")).await.unwrap(), Created::New);
+    }
+}
+
+async fn a_conversation_is_one_callers_in_order(site: Site) {
+    let database = site.open().await;
+    let store = database.tasks(&site.agent, None);
+    for (text, caller, context) in
+        [("1", "", "trip"), ("x", "other", "trip"), ("y", "", "work"), ("2", "", "trip")]
+    {
+        let head = TaskHead { caller: caller.into(), context_id: context.into(), ..head(None) };
+        store.create(&head, &opening(text)).await.unwrap();
+    }
+    let logs = store.conversation(&Caller::default(), &"trip".into()).await.unwrap();
+    assert_eq!(logs.iter().map(|log| log.task().history[0].text()).collect::<Vec<_>>(), ["1", "2"]);
+    assert_eq!(database.tasks("another agent", None).load(&logs[0].head.id).await.unwrap(), None);
+}
+
+async fn settled_tasks_expire_by_size_and_age(site: Site) {
+    let retention = Retention { max_age: Duration::from_secs(4), max_bytes: 350_000 };
+    let store = site.open().await.tasks(&site.agent, Some(retention));
+    let mut ids = Vec::new();
+    for state in [TaskState::Working, TaskState::Completed, TaskState::Completed, TaskState::InputRequired] {
+        let (head, size) = (head(None), if state == TaskState::Working { 1 } else { 150_000 });
+        store.create(&head, &opening(&"x".repeat(size))).await.unwrap();
+        store.append(&head.id, 2, &[status(state)]).await.unwrap();
+        ids.push(head.id);
+    }
+    let kept = async || {
+        if let Some(shared) = store.shared() {
+            shared.tidy().await.unwrap();
+        }
+        join_all(ids.iter().map(async |id| store.load(id).await.unwrap().is_some())).await
+    };
+    assert_eq!(kept().await, [true, false, true, true]);
+    tokio::time::sleep(retention.max_age).await;
+    assert_eq!(kept().await, [true, false, false, false]);
+}

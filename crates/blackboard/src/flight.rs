@@ -1,0 +1,157 @@
+//! Getting one message answered exactly once, across broken connections and restarts.
+//!
+//! The agent's task is saved as soon as it has an id, and is reattached to from then on. Only if it
+//! is gone or has failed is the message sent again, under a new id. Until it has an id, the same
+//! message id is sent, by which an agent can know a repeat.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use a2a_core::client::{Answer, Call, ClientError, Update};
+use a2a_core::{Client, ErrorKind, Failure, Message, TaskId, TaskState, TextWriter, Turn};
+use tokio::sync::Mutex;
+
+use crate::Step;
+use crate::report::StepNote;
+use crate::saved::{self, Flight};
+
+const FIRST_BACKOFF: Duration = Duration::from_secs(1);
+const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
+
+/// One round of a step.
+pub(crate) struct Errand<'a> {
+    pub step: &'a Step,
+    pub client: &'a Client,
+    pub run: &'a TaskId,
+    pub key: &'a str,
+    /// Starts the step from nothing, with all that the user has said so far.
+    pub opening: Message,
+    /// The user's reply to the agent's question, which is tried first.
+    pub reply: Option<Message>,
+}
+
+/// The call under way, where a cancel can find it after the future that made it has been dropped.
+pub(crate) type Underway = Arc<Mutex<Option<Call>>>;
+
+pub(crate) enum Mishap {
+    Agent(ClientError),
+    Ours(Failure),
+}
+
+/// Whether a call is the first that hears from its task.
+#[derive(Clone, Copy, PartialEq)]
+enum Contact {
+    Sent,
+    Reattached,
+}
+
+impl Errand<'_> {
+    pub(crate) async fn run(
+        &self,
+        turn: &Turn,
+        underway: &Underway,
+        writer: &mut TextWriter<'_>,
+    ) -> Result<Answer, Mishap> {
+        let flight_key = saved::flight_key(self.key);
+        let mut flight: Flight = turn.saved(&flight_key).map_err(Mishap::Ours)?.unwrap_or_default();
+        let (mut retries, mut backoff) = (self.step.retries(), FIRST_BACKOFF);
+        loop {
+            let is_reply = self.reply.is_some() && flight.attempt == 0;
+            let (contact, heard) = match self.call(&flight).await {
+                Ok((contact, call)) => {
+                    let mut slot = underway.lock().await;
+                    let call = slot.insert(call);
+                    let started = call.started().await;
+                    if let (Ok(Some(task)), None, false) = (&started, &flight.task, is_reply) {
+                        flight.task = Some(task.clone());
+                        turn.save(&flight_key, &flight).await.map_err(Mishap::Ours)?;
+                    }
+                    let heard = async {
+                        started.map(drop)?;
+                        self.relay(turn, call, contact, writer).await
+                    };
+                    (contact, heard.await)
+                }
+                Err(error) => (Contact::Sent, Err(error)),
+            };
+            let is_lost = match &heard {
+                Ok(answer) => {
+                    contact == Contact::Reattached
+                        && !matches!(answer.state(), TaskState::Completed | TaskState::InputRequired)
+                }
+                Err(ClientError::Refused(refusal)) if refusal.kind == ErrorKind::TaskNotFound => {
+                    is_reply || contact == Contact::Reattached
+                }
+                // It cannot be asked about its tasks.
+                Err(ClientError::Refused(refusal)) => {
+                    contact == Contact::Reattached
+                        && matches!(refusal.kind, ErrorKind::UnsupportedOperation | ErrorKind::MethodNotFound)
+                }
+                Err(_) => false,
+            };
+            match heard {
+                _ if is_lost => {
+                    flight = Flight { attempt: flight.attempt + 1, task: None };
+                    turn.save(&flight_key, &flight).await.map_err(Mishap::Ours)?;
+                }
+                Err(error) if error.is_transient() && retries > 0 => {
+                    StepNote::progress(self.step, format!("{error}; trying again")).send(turn);
+                    tokio::time::sleep(backoff).await;
+                    (retries, backoff) = (retries - 1, LONGEST_BACKOFF.min(backoff * 2));
+                }
+                heard => return heard.map_err(Mishap::Agent),
+            }
+        }
+    }
+
+    async fn call(&self, flight: &Flight) -> Result<(Contact, Call), ClientError> {
+        if let Some(task) = &flight.task {
+            return Ok((Contact::Reattached, self.client.attach(task.clone())));
+        }
+        let message = self.reply.as_ref().filter(|_| flight.attempt == 0).unwrap_or(&self.opening);
+        let message_id = format!("{}-{}-{}", self.run, self.key, flight.attempt).into();
+        let message = Message { message_id, ..message.clone() };
+        // A reply goes to a known task, which shows whether it has had the reply already.
+        if let Some(id) = &message.task_id {
+            match self.client.get(id).await {
+                Ok(task)
+                    if !task.status.state.is_waiting()
+                        || task.history.iter().any(|it| it.message_id == message.message_id) =>
+                {
+                    return Ok((Contact::Reattached, self.client.attach(task.id)));
+                }
+                Err(error) if error.is_transient() => return Err(error),
+                _ => {}
+            }
+        }
+        Ok((Contact::Sent, self.client.call(message)))
+    }
+
+    async fn relay(
+        &self,
+        turn: &Turn,
+        call: &mut Call,
+        contact: Contact,
+        writer: &mut TextWriter<'_>,
+    ) -> Result<Answer, ClientError> {
+        // A task that is reattached to may be about to start its text over, or may have failed. So
+        // what it has so far is passed on only once it shows life.
+        let (mut holds_back, mut is_passing_on) = (contact == Contact::Reattached, false);
+        while let Some(update) = call.next().await? {
+            match update {
+                Update::Note(note) => StepNote::progress(self.step, note).send(turn),
+                _ if std::mem::take(&mut holds_back) => {}
+                Update::Text(more) if is_passing_on => writer.push(more),
+                Update::Text(_) | Update::Rewrite(_) => {
+                    writer.rewrite(call.answer().text());
+                    is_passing_on = true;
+                }
+            }
+        }
+        let answer = call.answer().clone();
+        if !is_passing_on && matches!(answer.state(), TaskState::Completed | TaskState::InputRequired) {
+            writer.rewrite(answer.text());
+        }
+        Ok(answer)
+    }
+}

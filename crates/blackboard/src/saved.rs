@@ -1,0 +1,64 @@
+//! What a run saves as it goes. Stored runs hold this JSON, so it only ever gains optional keys.
+
+use std::collections::BTreeMap;
+
+use a2a_core::store::{Entry, TaskLog};
+use a2a_core::{ContextId, Part, TaskId};
+use serde::{Deserialize, Serialize};
+
+pub(crate) const OPENING: &str = "opening";
+pub(crate) const CLOSING: &str = "closing";
+const FLIGHT: &str = "/flight";
+
+/// The conversation so far: saved when a run opens, and when it closes for a follow-up to start from.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Conversation {
+    pub request: String,
+    /// Replies to questions, and follow-ups.
+    pub replies: Vec<String>,
+    /// The id under which each step's agent knows this conversation.
+    pub contexts: BTreeMap<String, ContextId>,
+}
+
+/// How a round of a step ended, if the run can go on from there.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Ending {
+    Completed { text: String, attachments: Vec<Part>, context: Option<ContextId> },
+    Asked { task: TaskId, context: ContextId, question: Vec<Part> },
+}
+
+/// The message of a round that is on its way, and the agent's task once that is known.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Flight {
+    pub attempt: u32,
+    pub task: Option<TaskId>,
+}
+
+/// A step has one round, and one more for each question of its agent.
+pub(crate) fn round_key(step: &str, round: u32) -> String {
+    format!("{step}-{round}")
+}
+
+pub(crate) fn flight_key(round_key: &str) -> String {
+    format!("{round_key}{FLIGHT}")
+}
+
+pub(crate) fn reply_key(round_key: &str) -> String {
+    format!("{round_key}/reply")
+}
+
+/// Whether this task of a run holds the step's answer, so that its agent is not needed again.
+pub fn has_finished(log: &TaskLog, step: &str) -> bool {
+    let saved = log.steps();
+    let mut rounds = (1..).map_while(|round| saved.get(&round_key(step, round)));
+    rounds.any(|ending| matches!(Ending::deserialize(ending), Ok(Ending::Completed { .. })))
+}
+
+/// The tasks that this task of a run started on agents.
+pub fn agents_tasks(log: &TaskLog) -> impl Iterator<Item = TaskId> {
+    log.entries.iter().filter_map(|entry| match &**entry {
+        Entry::Step { key, value } if key.ends_with(FLIGHT) => Flight::deserialize(value).ok()?.task,
+        _ => None,
+    })
+}
