@@ -53,6 +53,8 @@ pub struct Area {
     /// It is out of town, and takes up a day with the journey.
     #[serde(default)]
     pub day_trip: bool,
+    /// How long it really takes to get there, where the distance misleads.
+    pub one_way_minutes: Option<u32>,
     pub sights: Vec<Sight>,
 }
 

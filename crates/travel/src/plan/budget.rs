@@ -139,7 +139,7 @@ fn priced(
     per_dollar: f64,
     local: Option<(&Currency, f64)>,
 ) -> Estimate {
-    let (travellers, rooms) = (outline.travellers(), outline.travellers().div_ceil(2));
+    let (travellers, rooms) = (outline.travellers(), outline.rooms());
     let rounded = |amount: f64| round_significant(amount, 2).round().max(1.0);
     let line = |item: Cost| {
         let count = if item == Cost::Lodging { rooms } else { travellers };

@@ -113,6 +113,7 @@ impl Candidate {
             area: None,
             start: Time::midnight(),
             minutes: 0,
+            one_way_minutes: None,
             evening: false,
             top: false,
             about: None,
@@ -131,6 +132,7 @@ impl Candidate {
             stop: Stop {
                 area: Some(area.name.get(lang).to_owned()),
                 minutes: sight.minutes,
+                one_way_minutes: area.one_way_minutes,
                 evening: sight.evening,
                 top: sight.top,
                 about: Some(sight.about.get(lang).to_owned()),
@@ -155,7 +157,9 @@ fn borrowed(town: &Town, lang: Lang) -> Vec<Candidate> {
     let mut pool = Vec::new();
     for other in Town::covered(town.place.country) {
         let surrounds = other.place.contains(&town.place);
-        for candidate in other.guide.into_iter().flat_map(|guide| from_guide(guide, lang)) {
+        for mut candidate in other.guide.into_iter().flat_map(|guide| from_guide(guide, lang)) {
+            // That time is from the other town.
+            candidate.stop.one_way_minutes = None;
             let km = candidate.stop.at().map_or(f64::INFINITY, |at| at.distance_km(town.base));
             if km < BORROWED_KM {
                 pool.push(Candidate { day_trip: false, ..candidate });

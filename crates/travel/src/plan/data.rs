@@ -64,7 +64,7 @@ pub struct Day {
     pub free_time: bool,
 }
 
-/// A move between towns, estimated from the distance alone.
+/// A move between towns, mostly estimated from the distance alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Journey {
     pub from: String,
@@ -90,6 +90,8 @@ pub struct Stop {
     pub area: Option<String>,
     pub start: Time,
     pub minutes: u32,
+    /// From the town, where the guide knows better than the distance does.
+    pub one_way_minutes: Option<u32>,
     pub evening: bool,
     /// A first visit should not miss it.
     pub top: bool,

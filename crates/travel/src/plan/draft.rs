@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     Candidate, Day, Destination, Origin, Outline, Plan, Stay, Stop, budget,
     candidates::{self, ASKED_FOR, IN_GUIDE, is_repeat, km_between},
-    hotels, moving, practical,
+    gaps, hotels, moving, practical,
     schedule::{Slot, fill},
     timetable::{Hours, clock, has_free_time},
     town::Town,
@@ -79,7 +79,7 @@ impl Draft {
             credits: vec![],
         };
         (0..self.pools.len()).for_each(|index| self.add_town(&mut plan, index, choices));
-        plan.notes.extend(practical::gaps(outline, &self.pools, &plan.days));
+        plan.notes.extend(gaps::notes(outline, &self.pools, &plan.days));
         plan.budget = budget::estimate(outline, &plan.days, self.rate.as_ref());
 
         let tier = plan.budget.as_ref().map_or(Tier::MidRange, |budget| budget.tier);

@@ -45,14 +45,20 @@ pub(super) fn merge(pool: &mut Vec<Candidate>, listings: &[Listing], town: &Town
     unmatched.retain(|it| {
         !pool.iter().any(|sight| is_within(SAME_GROUNDS_KM, sight, it) || is_namesake(sight, it))
     });
+    let guide_sights = pool.len();
     for listing in unmatched.into_iter().filter(|listing| is_worth_a_stop(listing, request)) {
         let mut candidate = candidate(listing, town, request.lang);
         let reach = if candidate.day_trip { SAME_OUTING_KM } else { WALK_KM };
         let is_near =
-            |other: &&Candidate| km_between(&candidate.stop, &other.stop).is_some_and(|km| km < reach);
-        if let Some(neighbour) = pool.iter().find(is_near) {
+            |other: &Candidate| km_between(&candidate.stop, &other.stop).is_some_and(|km| km < reach);
+        if let Some(index) = pool.iter().position(is_near) {
+            let neighbour = &pool[index];
             (candidate.group, candidate.day_trip) = (neighbour.group.clone(), neighbour.day_trip);
-            candidate.stop.area = neighbour.stop.area.clone();
+            // Passed from listing to listing, an area's name would spread over the whole town.
+            if index < guide_sights {
+                candidate.stop.area = neighbour.stop.area.clone();
+            }
+            candidate.stop.one_way_minutes = neighbour.stop.one_way_minutes;
         }
         pool.push(candidate);
     }
@@ -118,6 +124,7 @@ fn candidate(listing: &Listing, town: &Town, lang: Lang) -> Candidate {
         (listing.position.is_some(), 10),
         (listing.kind == ListingKind::See, 5),
         (listing.name_ja.is_some(), 5),
+        (!listing.description.is_empty(), 10),
         (listing.description.len() > 150, 5),
     ];
     candidate.score = signs.iter().filter(|(holds, _)| *holds).map(|(_, worth)| worth).sum();

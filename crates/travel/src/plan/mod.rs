@@ -31,6 +31,7 @@ mod check;
 mod data;
 mod draft;
 mod export;
+mod gaps;
 mod hotels;
 mod likeness;
 mod listed;

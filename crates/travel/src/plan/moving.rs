@@ -1,10 +1,12 @@
-//! How long it takes to get about, and in what order. All of it is estimated from straight lines.
+//! How long it takes to get about, and in what order. Unless the guide knows, straight lines decide.
 
-use super::{Journey, town::Town};
+use super::{Journey, Stop, town::Town};
 use crate::{Country, Lang, Position};
 
 const FAST_RAIL: [&str; 8] = ["CN", "DE", "ES", "FR", "IT", "JP", "KR", "TW"];
 const UNKNOWN_HOP_MINUTES: u32 = 25;
+/// A town this near to a day trip's sight takes as long to reach.
+const SAME_WAY_KM: f64 = 12.0;
 
 /// From one stop to the next: on foot, across town, or by road.
 pub(super) fn hop_minutes(from: Option<Position>, to: Option<Position>) -> u32 {
@@ -13,9 +15,14 @@ pub(super) fn hop_minutes(from: Option<Position>, to: Option<Position>) -> u32 {
     (km * 16.0).min(15.0 + km * 2.0).min(22.0 + km * 1.4).min(90.0 + km * 0.7).ceil() as u32
 }
 
+/// Between where the day starts and a stop, in either direction.
+pub(super) fn way_minutes(base: Position, stop: &Stop) -> u32 {
+    stop.one_way_minutes.unwrap_or_else(|| hop_minutes(Some(base), stop.at()))
+}
+
 /// Past this, most people fly.
 pub(super) fn overland_km(from: &Country, to: &Country) -> f64 {
-    if has_fast_rail(from, to) { 700.0 } else { 500.0 }
+    if has_fast_rail(from, to) { 700.0 } else { 450.0 }
 }
 
 pub(super) fn journey(from: &Town, to: &Town, lang: Lang) -> Journey {
@@ -30,9 +37,18 @@ pub(super) fn journey(from: &Town, to: &Town, lang: Lang) -> Journey {
     Journey {
         from: from.name(lang).to_owned(),
         km: crate::round_significant(km, 2) as u32,
-        minutes: (minutes as u32).next_multiple_of(30),
+        minutes: known_minutes(from, to)
+            .or(known_minutes(to, from))
+            .unwrap_or(minutes as u32)
+            .next_multiple_of(30),
         by_air,
     }
+}
+
+/// The guide's time, where one town is a day trip from the other.
+fn known_minutes(from: &Town, to: &Town) -> Option<u32> {
+    let mut there = from.guide?.sights().filter(|(_, sight)| sight.at.distance_km(to.base) < SAME_WAY_KM);
+    there.find_map(|(area, _)| area.one_way_minutes)
 }
 
 fn has_fast_rail(from: &Country, to: &Country) -> bool {

@@ -66,8 +66,15 @@ impl Outline {
     }
 
     pub(super) fn travellers(&self) -> u32 {
-        let usual = if self.request.interests.contains(&Interest::Family) { SMALL_FAMILY } else { 1 };
-        self.request.travellers.unwrap_or(usual).max(1)
+        self.request.travellers.unwrap_or(if self.is_family() { SMALL_FAMILY } else { 1 }).max(1)
+    }
+
+    pub(super) fn rooms(&self) -> u32 {
+        self.travellers().div_ceil(if self.is_family() { SMALL_FAMILY } else { 2 })
+    }
+
+    fn is_family(&self) -> bool {
+        self.request.interests.contains(&Interest::Family)
     }
 
     /// The date of a day, counted from 0, when the request gives dates.
@@ -106,7 +113,8 @@ impl Outline {
         let chosen: Vec<_> = self.route.towns.iter().filter(|town| !is_named(town.place)).collect();
         if !chosen.is_empty() {
             let towns = list(chosen.iter().map(|town| town.name(lang)), lang).replace('、', "・");
-            assumed.push(match self.route.kept.iter().all(|wish| wish.kind == PlaceKind::Site) {
+            let is_for_sites = self.route.kept.iter().all(|wish| wish.kind == PlaceKind::Site);
+            assumed.push(match is_for_sites && self.route.towns.len() == 1 {
                 true => say!(lang, "拠点は{towns}", "{towns} as the base"),
                 false => say!(lang, "訪問先は{towns}", "a visit to {towns}"),
             });

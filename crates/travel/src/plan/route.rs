@@ -12,6 +12,8 @@ const SAME_BASE_KM: f64 = 20.0;
 const ONE_NIGHT_KM: f64 = 300.0;
 /// The order of the request stands unless it is this much longer than the shortest.
 const TOLERATED_DETOUR: f64 = 1.25;
+/// A trip for a site goes on to towns this near, so the Statue of Liberty does not lead to Honolulu.
+const ONWARD_KM: f64 = 700.0;
 const LONGEST_ASSUMED_TOUR: u32 = 6;
 
 pub(super) struct Route {
@@ -38,6 +40,9 @@ impl Route {
             } else {
                 route.left_out.push(wish);
             }
+        }
+        if wishes.iter().all(|wish| wish.kind == PlaceKind::Site) {
+            extras.extend(route.towns.iter().flat_map(|town| onward(town).enumerate()));
         }
         extras.sort_by_key(|(rank, _)| *rank);
 
@@ -107,6 +112,11 @@ impl Route {
         self.reordered = is_users_order;
         self.towns = order.into_iter().map(|index| self.towns[index].clone()).collect();
     }
+}
+
+/// Whoever names only a site has chosen no town, so nights that its town cannot fill are spent in others.
+fn onward(from: &Town) -> impl Iterator<Item = Town> {
+    Town::covered(from.place.country).into_iter().filter(|town| town.km_to(from) < ONWARD_KM)
 }
 
 /// The usual stay of each destination; for a country or region, of its first two towns.

@@ -6,7 +6,7 @@
 use super::{
     Candidate, Stop,
     candidates::{ASKED_FOR, IN_GUIDE, TOP, km_between},
-    moving::hop_minutes,
+    moving::way_minutes,
     timetable::{BEDTIME, HOUR, Hours, LONG_VISIT, arrange},
 };
 use crate::Position;
@@ -182,7 +182,7 @@ fn add_day_trip(days: &mut [Slot], lead: &Candidate, away: &[&Candidate], base: 
     if is_placed(days, lead) || (is_revisit && !is_asked_for && lead.stop.minutes < LONG_VISIT) {
         return;
     }
-    let mut trip = Slot::new(Hours::day_trip(hop_minutes(Some(base), lead.stop.at())), false);
+    let mut trip = Slot::new(Hours::day_trip(way_minutes(base, &lead.stop)), false);
     let index = match days.iter().rposition(Slot::is_whole_and_open) {
         Some(index) if (is_asked_for || !lead.stop.evening) && trip.add(lead, base) => {
             days[index] = trip;
@@ -202,7 +202,7 @@ fn add_day_trip(days: &mut [Slot], lead: &Candidate, away: &[&Candidate], base: 
 
 /// Makes room for a site that was asked for, on the last day that is still empty and can hold it.
 fn stretch_a_day(days: &mut [Slot], site: &Candidate, base: Position) -> Option<usize> {
-    let usual = Hours::day_trip(hop_minutes(Some(base), site.stop.at()));
+    let usual = Hours::day_trip(way_minutes(base, &site.stop));
     let longest = Hours { from: 5 * HOUR, until: BEDTIME, has_evening: true };
     (0..days.len()).rev().find(|&index| {
         let day = &mut days[index];

@@ -4,7 +4,7 @@ use jiff::civil::Time;
 
 use super::{
     Day, Stop,
-    moving::{hop_minutes, short_path},
+    moving::{hop_minutes, short_path, way_minutes},
 };
 use crate::Position;
 
@@ -70,18 +70,18 @@ pub(super) fn arrange(stops: &[&Stop], hours: Hours, base: Position) -> Option<V
         order.reverse();
     }
 
-    let (mut now, mut here, mut had_lunch) = (hours.from, Some(base), hours.from >= NOON);
-    let mut timed = Vec::new();
+    let (mut now, mut had_lunch) = (hours.from, hours.from >= NOON);
+    let mut timed: Vec<Stop> = Vec::new();
     for stop in order.into_iter().chain(evening) {
-        now += hop_minutes(here, stop.at());
+        now += timed.last().map_or_else(|| way_minutes(base, stop), |last| hop_minutes(last.at(), stop.at()));
         let would_be_late = now + 45 >= NOON && now + stop.minutes >= LATE_LUNCH;
         if !had_lunch && (now >= NOON || would_be_late) {
             (now, had_lunch) = (now + HOUR, true);
         }
         let start = now.next_multiple_of(10).max(if stop.evening { EVENING } else { 0 });
-        (now, here) = (start + stop.minutes, stop.at());
+        now = start + stop.minutes;
         had_lunch |= stop.minutes >= LONG_VISIT;
-        let back = hop_minutes(here, Some(base)).saturating_sub(WAY_BACK);
+        let back = way_minutes(base, stop).saturating_sub(WAY_BACK);
         if now + back > if stop.evening { BEDTIME } else { hours.until } {
             return None;
         }

@@ -81,7 +81,8 @@ impl Town {
 
     /// A site out of town needs a whole day, and so two nights.
     pub(super) fn wanted_nights(&self) -> u32 {
-        self.usual_nights().max(if self.sites.is_empty() { 1 } else { 2 })
+        let has_outing = self.sites.iter().any(|site| *site != self.place);
+        self.usual_nights().max(if has_outing { 2 } else { 1 })
     }
 
     pub(super) fn km_to(&self, other: &Town) -> f64 {

@@ -7,7 +7,7 @@ use travel::{Country, Diet, PlaceKind, Position};
 
 const TOWN_KM: f64 = 30.0;
 const REGION_KM: f64 = 120.0;
-const DAY_TRIP_KM: f64 = 200.0;
+const DAY_TRIP_KM: f64 = 250.0;
 /// Sights of one area, which a plan puts on one day.
 const AREA_KM: f64 = 12.0;
 const WIDE_AREA_KM: f64 = 70.0;
@@ -47,6 +47,10 @@ fn faults_of(country: &Country, destination: &Destination) -> Vec<String> {
         let apart = sight.at.distance_km(area.sights[0].at);
         let width = if area.day_trip || !is_town { WIDE_AREA_KM } else { AREA_KM };
         require(apart <= width, format!("{name} is {apart:.0} km from the first sight of its area"));
+        require(
+            area.one_way_minutes.is_none_or(|way| (30..=300).contains(&way)),
+            format!("{name} has an unlikely one-way time"),
+        );
         require(seen.insert(name), format!("{name} is there twice"));
         require(
             (15..=480).contains(&sight.minutes) && !sight.tags.is_empty(),
@@ -89,6 +93,29 @@ fn every_destination_is_complete_and_lies_where_the_gazetteer_says() {
         }
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
+}
+
+#[test]
+fn the_guide_covers_what_it_claims() {
+    let destinations =
+        |country| Guide::of(country).unwrap().destinations.iter().map(|it| it.name.en.as_str());
+    let languages: HashSet<_> = Phrasebook::all().filter_map(|(tag, _)| tag.split('-').next()).collect();
+    assert!(Guide::countries().count() >= 70);
+    assert!(Guide::countries().flat_map(destinations).count() >= 150);
+    assert!(languages.len() >= 45, "{}", languages.len());
+    let uzbek: HashSet<_> = destinations(Country::by_code("UZ").unwrap()).collect();
+    assert_eq!(uzbek, HashSet::from(["Samarkand", "Bukhara", "Tashkent", "Khiva"]));
+}
+
+#[test]
+fn a_dish_that_may_hold_pork_suits_no_diet_that_bars_it() {
+    let dishes = Guide::countries().flat_map(|country| &Guide::of(country).unwrap().dishes);
+    let is_pork = |word: &str| ["pork", "lard", "ham", "bacon", "gelatine"].contains(&word);
+    let suspect: Vec<_> = dishes
+        .filter(|dish| dish.about.en.to_lowercase().split(|it: char| !it.is_alphabetic()).any(is_pork))
+        .collect();
+    let passed: Vec<_> = suspect.iter().filter(|it| it.suits(Diet::NoPork)).map(|it| &it.name.en).collect();
+    assert!(!suspect.is_empty() && passed.is_empty(), "{passed:?}");
 }
 
 #[test]

@@ -7,6 +7,9 @@ use super::{
 use crate::plan::{Cost, Estimate, Fit, Limit, Plan};
 use crate::{Currency, Lang, format_number};
 
+/// Past this share of a budget, what is left is not worth naming.
+const MOST_OF_IT: f64 = 0.85;
+
 impl Page<'_> {
     pub(super) fn costs(&mut self) {
         let (plan, lang) = (self.plan, self.lang);
@@ -64,10 +67,11 @@ fn label(item: Cost, plan: &Plan, budget: &Estimate) -> String {
 fn caveats(plan: &Plan, budget: &Estimate) -> String {
     let (lang, party) = (plan.lang, people(plan.travellers, plan.lang));
     let style = match (budget.shoestring, budget.tier) {
+        (true, _) if plan.nights == 0 => lang.pick("節約旅行", "A shoestring"),
         (true, _) => lang.pick("ホステルや屋台を使う節約旅行", "A shoestring (hostels, street food)"),
-        (_, crate::Tier::Budget) => lang.pick("手頃な宿と食事", "A budget"),
-        (_, crate::Tier::MidRange) => lang.pick("中級の宿と食事", "A mid-range"),
-        (_, crate::Tier::Splurge) => lang.pick("高級な宿と食事", "A high-end"),
+        (_, crate::Tier::Budget) => lang.pick("手頃な価格帯", "A budget"),
+        (_, crate::Tier::MidRange) => lang.pick("中級の価格帯", "A mid-range"),
+        (_, crate::Tier::Splurge) => lang.pick("高級な価格帯", "A high-end"),
     };
     let basis = match budget.price_level_assumed {
         true => lang.pick(
@@ -100,6 +104,11 @@ fn verdict(budget: &Estimate, limit: &Limit, lang: Lang) -> String {
         false => "",
     };
     match limit.fit {
+        Fit::Within if budget.high > limit.amount * MOST_OF_IT => say!(
+            lang,
+            "**ご予算{amount}に収まります**が、余裕は少なく、往復の交通費は別に必要です。{lowered}",
+            "**This fits your budget of {amount}**, but leaves little for getting there.{lowered}",
+        ),
         Fit::Within => say!(
             lang,
             "**ご予算{amount}に収まります**。往復の交通費などに{spare}以上を回せます。{lowered}",

@@ -1,11 +1,11 @@
 //! The days of the answer.
 
-use super::{Page, details, duration, short_date};
+use super::{Page, date_range, details, duration};
 use crate::plan::{
     Day, Journey, Origin, Stop,
     timetable::{end_of, is_lunch_between},
 };
-use crate::{Lang, markdown::plain};
+use crate::{Country, Lang, Place, PlaceKind, markdown::plain};
 
 const AREAS_IN_TITLE: usize = 3;
 const FAR_KM: u32 = 50;
@@ -47,17 +47,7 @@ impl<'a> Page<'a> {
             }
             items.extend(evening.iter().map(|stop| self.stop(stop, is_mixed)));
             if day.day_trip && !is_last {
-                let town = plain(&day.town);
-                items.push(
-                    match day.stops.last().is_some_and(|last| end_of(last) + day.km_out * 2 <= 15 * 60) {
-                        true => say!(
-                            lang,
-                            "{town}へ戻り、あとは自由行動",
-                            "Back to {town}; the rest of the day is free"
-                        ),
-                        false => say!(lang, "{town}へ戻る", "Back to {town}"),
-                    },
-                );
+                items.push(way_back(day, lang));
             }
             if is_last && plan.nights > 0 {
                 items.push(match (run.len(), day.day_trip) {
@@ -126,14 +116,8 @@ pub(in crate::plan) fn journey(journey: &Journey, lang: Lang) -> String {
 /// The title of one day, or of several free ones in a row.
 fn run_title(run: &[Day], index: usize, lang: Lang) -> String {
     let (first, last, subject) = (index + 1, index + run.len(), subject(&run[0], lang));
-    let mut dates: Vec<_> = [run[0].date, run[run.len() - 1].date].into_iter().flatten().collect();
-    dates.dedup();
-    let dates: Vec<_> = dates.into_iter().map(|date| short_date(date, lang)).collect();
-    let dates = if dates.is_empty() {
-        String::new()
-    } else {
-        lang.pick(" ", ", ").to_owned() + &dates.join(lang.pick("〜", " to "))
-    };
+    let dates = run[0].date.zip(run[run.len() - 1].date).map(|(from, to)| date_range(from, to, lang));
+    let dates = dates.map_or(String::new(), |dates| say!(lang, " {dates}", ", {dates}"));
     match run.len() {
         1 => say!(lang, "{first}日目{dates} {subject}", "Day {first}{dates}: {subject}"),
         _ => say!(lang, "{first}〜{last}日目{dates} {subject}", "Days {first} to {last}{dates}: {subject}"),
@@ -151,7 +135,7 @@ fn subject(day: &Day, lang: Lang) -> String {
         areas.extend(day.stops.first().map(|stop| stop.name.as_str()));
     }
     let (town, areas) = (&day.town, areas.join(lang.pick("、", "; ")));
-    match (day.day_trip, areas.is_empty()) {
+    match (day.day_trip && is_from_a_town(day), areas.is_empty()) {
         (true, true) => say!(lang, "{town}から日帰り", "Day trip from {town}"),
         (true, false) => say!(lang, "{town}から日帰り：{areas}", "Day trip from {town} ({areas})"),
         (false, true) => town.clone(),
@@ -159,12 +143,18 @@ fn subject(day: &Day, lang: Lang) -> String {
     }
 }
 
+/// A day out on an island or in a region does not leave it.
+fn is_from_a_town(day: &Day) -> bool {
+    let place = Country::by_code(&day.country).and_then(|country| Place::find_in(&day.town_en, country));
+    place.is_none_or(|place| !matches!(place.kind, PlaceKind::Island | PlaceKind::Region))
+}
+
 fn way_out(day: &Day, lang: Lang) -> Option<String> {
     let first = day.stops.first().filter(|first| day.day_trip && !first.evening)?;
-    let way = (day.from.duration_until(first.start).as_mins().max(1) as u32).next_multiple_of(15);
-    let (time, way) = (day.from.strftime("%H:%M"), duration(way, lang));
+    let guess = (day.from.duration_until(first.start).as_mins().max(1) as u32).next_multiple_of(15);
+    let (time, way) = (day.from.strftime("%H:%M"), duration(first.one_way_minutes.unwrap_or(guess), lang));
     let km = crate::format_number(day.km_out.into(), 2);
-    Some(match day.km_out < FAR_KM {
+    Some(match day.km_out < FAR_KM || first.one_way_minutes.is_some() {
         true => say!(lang, "{time} 出発（片道{way}ほど）", "{time} Set out (roughly {way} each way)"),
         false => say!(
             lang,
@@ -172,6 +162,15 @@ fn way_out(day: &Day, lang: Lang) -> Option<String> {
             "{time} Set out ({km} km in a straight line; {way} each way is a guess, and it can be much longer)",
         ),
     })
+}
+
+fn way_back(day: &Day, lang: Lang) -> String {
+    let town = if is_from_a_town(day) { plain(&day.town) } else { lang.pick("宿", "your hotel").to_owned() };
+    let back_at = |last: &Stop| end_of(last) + last.one_way_minutes.unwrap_or(day.km_out * 2);
+    match day.stops.last().is_some_and(|last| back_at(last) <= 15 * 60) {
+        true => say!(lang, "{town}へ戻り、あとは自由行動", "Back to {town}; the rest of the day is free"),
+        false => say!(lang, "{town}へ戻る", "Back to {town}"),
+    }
 }
 
 fn free_time(last: Option<&Stop>, lang: Lang) -> &'static str {

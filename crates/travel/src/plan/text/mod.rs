@@ -6,7 +6,7 @@ mod words;
 
 pub(super) use self::{
     days::{day_title, journey},
-    words::{duration, list, nights, people, short_date},
+    words::{date_range, duration, list, nights, people, short_date},
 };
 use super::{Details, Origin, Plan, Stay};
 use crate::guide::Guide;

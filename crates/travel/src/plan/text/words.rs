@@ -32,6 +32,11 @@ pub(in crate::plan) fn short_date(date: Date, lang: Lang) -> String {
     lang.pick(format!("{}（{weekday}）", date.strftime("%-m月%-d日")), date.strftime("%a %-d %b").to_string())
 }
 
+pub(in crate::plan) fn date_range(first: Date, last: Date, lang: Lang) -> String {
+    let (from, to) = (short_date(first, lang), short_date(last, lang));
+    if first == last { from } else { say!(lang, "{from}〜{to}", "{from} to {to}") }
+}
+
 pub(in crate::plan) fn list(items: impl Iterator<Item = impl Into<String>>, lang: Lang) -> String {
     let items: Vec<String> = items.map(Into::into).collect();
     match (lang, items.split_last()) {

@@ -54,3 +54,15 @@ fn both_currencies_tell_the_same_sum() {
     assert_eq!((budget.currency.as_str(), budget.local_currency.as_deref()), ("JPY", Some("UZS")));
     assert!((converted / budget.high - 1.0).abs() < 0.05);
 }
+
+#[test]
+fn a_family_of_three_shares_a_room() {
+    let rooms = |text: &str| plan(text).budget.unwrap().rooms;
+    assert_eq!((rooms("沖縄3泊4日、子連れ"), rooms("沖縄3泊4日、大人3人")), (1, 2));
+}
+
+#[test]
+fn small_change_is_not_offered_for_the_flights() {
+    let text = plan("ソウル1泊2日、予算3万円、2人").to_markdown();
+    assert!(text.contains("余裕は少なく") && !text.contains("回せます"), "{text}");
+}

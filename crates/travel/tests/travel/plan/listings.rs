@@ -68,6 +68,15 @@ fn other_listings_extend_the_plan_if_they_are_sights_in_town() {
 }
 
 #[test]
+fn a_described_listing_ranks_above_a_bare_name() {
+    let bare =
+        Listing { description: String::new(), ..listing(ListingKind::See, "Post Office", 41.0, 71.67) };
+    let listings = vec![bare, listing(ListingKind::See, "Madrasa", 41.0, 71.68)];
+    let draft = super::draft(&crate::parse("2 nights in Namangan"), listings);
+    assert_eq!(draft.candidates().next().unwrap().2[0].stop.name, "Madrasa");
+}
+
+#[test]
 fn a_town_outside_the_guide_is_planned_from_listings_alone() {
     let mut listings: Vec<_> = (0..1000)
         .map(|n| {

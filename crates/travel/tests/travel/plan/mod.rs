@@ -5,7 +5,7 @@ mod checker;
 mod everywhere;
 mod exports;
 mod listings;
-
+mod practical;
 mod routes;
 
 use travel::plan::{Choices, Draft, Outline, Plan, check};

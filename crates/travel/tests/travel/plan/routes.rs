@@ -51,6 +51,46 @@ fn towns_named_in_a_zigzag_are_reordered_openly() {
 }
 
 #[test]
+fn a_trip_for_a_site_goes_on_when_it_outlasts_its_town() {
+    let pyramids = plan("Egypt, want to see the pyramids, 8 days in March with my wife, from London");
+    assert_eq!(towns(&pyramids), ["Cairo", "Luxor"]);
+    assert!(pyramids.days[4].journey.as_ref().unwrap().by_air);
+    assert_eq!(towns(&plan("4 nights to see the pyramids")), ["Cairo"]);
+    assert!(!towns(&plan("14 nights to see the Statue of Liberty")).contains(&"Honolulu"));
+}
+
+#[test]
+fn much_asked_for_sites_are_described() {
+    for site in
+        ["Tokyo Disneyland", "Mont-Saint-Michel", "Mount Fuji", "Grand Canyon", "Abu Simbel", "Koyasan"]
+    {
+        let plan = plan(&format!("2 nights to see {site}"));
+        assert!(visits(&plan, site) && plan.stops().all(|stop| stop.about.is_some()), "{site}");
+    }
+}
+
+#[test]
+fn a_site_that_is_slept_at_needs_only_one_night() {
+    let plan = plan("Paris and Mont-Saint-Michel for 5 nights");
+    assert_eq!(plan.stays.iter().map(|stay| stay.nights).collect::<Vec<_>>(), [4, 1]);
+    assert!(visits(&plan, "Abbey"));
+}
+
+#[test]
+fn a_long_day_trip_takes_the_time_that_the_guide_states() {
+    let text = plan("4 nights in Cusco").to_markdown();
+    assert!(text.contains("07:00 Set out (roughly 4 h each way)\n- 11:00 ★**Machu Picchu**"), "{text}");
+    let way = &plan("day trip to Milford Sound from Queenstown").practical[0];
+    assert!(way.contains("4 h 30 min"), "{way}");
+}
+
+#[test]
+fn a_day_out_on_an_island_does_not_leave_it() {
+    let text = plan("5 nights in Bali").to_markdown();
+    assert!(text.contains("Back to your hotel") && !text.contains("from Bali"), "{text}");
+}
+
+#[test]
 fn a_day_out_goes_straight_to_the_site() {
     let plan = plan("day trip to Stonehenge from London");
     assert!(towns(&plan) == ["Stonehenge"] && visits(&plan, "Stonehenge"));
@@ -99,21 +139,6 @@ fn picks_and_skips_change_the_stops_but_a_named_site_stays() {
 }
 
 #[test]
-fn airport_clock_and_holidays_follow_origin_and_dates() {
-    let cases = [
-        ("3月20日からサマルカンドに2泊", &["SKD", "日本より4時間遅れ", "3月21日（日）"][..]),
-        ("2 nights in Samarkand in September", &["UTC+5", "Independence Day"]),
-        ("from London to Samarkand on 1 July for 2 nights", &["4 h ahead of London", "none"]),
-    ];
-    for (text, expected) in cases {
-        let facts = plan(text).practical.join("\n");
-        assert!(expected.iter().all(|fact| facts.contains(fact)), "{text}: {facts}");
-    }
-    let domestic = plan("東京から京都へ2泊").practical;
-    assert!(domestic.len() == 1 && domestic[0].starts_with("東京から：直線で約3"), "{domestic:?}");
-}
-
-#[test]
 fn a_japanese_answer_has_no_english_words() {
     let text = plan("ウズベキスタン7泊、2人、予算30万円").to_markdown();
     let prose: String = text.lines().filter(|line| !line.starts_with('[')).collect();
@@ -128,7 +153,9 @@ fn a_town_with_no_data_gets_what_is_known() {
     let plan = plan("2 nights in Namangan");
     let text = plan.to_markdown();
     assert_eq!((plan.days.len(), plan.stops().count()), (3, 0));
-    for known in ["No sights are known in Namangan", "The World Factbook", "Tashkent", "UTC+5", "**Total**"] {
+    for known in ["No sights are known in Namangan", "Tashkent", "UTC+5", "**Total**"] {
         assert!(text.contains(known), "{known}: {text}");
     }
+    assert!(!text.contains("World Heritage"), "{text}");
+    assert!(super::plan("2 nights in Algiers").to_markdown().contains("The World Factbook"));
 }

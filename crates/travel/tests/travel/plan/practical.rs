@@ -1,0 +1,50 @@
+//! Airports, clocks and holidays.
+
+use super::plan;
+
+fn facts(text: &str) -> String {
+    plan(text).practical.join("\n")
+}
+
+#[test]
+fn airport_clock_and_holidays_follow_origin_and_dates() {
+    let cases = [
+        ("3月20日からサマルカンドに2泊", &["SKD", "日本より4時間遅れ", "3月21日（日）"][..]),
+        ("2 nights in Samarkand in September", &["UTC+5", "Independence Day"]),
+        ("from London to Samarkand on 1 July for 2 nights", &["4 h ahead of London", "none"]),
+    ];
+    for (text, expected) in cases {
+        let facts = facts(text);
+        assert!(expected.iter().all(|fact| facts.contains(fact)), "{text}: {facts}");
+    }
+    let domestic = plan("東京から京都へ2泊").practical;
+    assert!(domestic.len() == 1 && domestic[0].starts_with("東京から：直線で約3"), "{domestic:?}");
+}
+
+#[test]
+fn a_change_of_clocks_within_the_dates_is_named() {
+    let march = facts("Cairo, 8 days in March 2027, from London");
+    let expected = "2 h ahead of London. Clocks change on Sun 28 Mar, after which Cairo (UTC+2) is 1 h ahead";
+    assert!(march.contains(expected), "{march}");
+    let early = facts("Cairo for 3 nights on 10 March 2027, from London");
+    assert!(early.contains("2 h ahead of London\n"), "{early}");
+}
+
+#[test]
+fn daylight_saving_is_mentioned_only_where_it_changes_the_difference() {
+    assert!(facts("2 nights in Chicago from Boston").ends_with("1 h behind Boston"));
+    assert!(facts("2 nights in Bali from Sydney").ends_with("daylight saving changes this"));
+}
+
+#[test]
+fn a_holiday_of_several_days_is_named_once() {
+    let facts = facts("Cairo, 8 days in March 2027");
+    assert_eq!(facts.matches("Eid al-Fitr").count(), 1, "{facts}");
+    assert!(facts.contains("Tue 9 Mar to Wed 10 Mar"), "{facts}");
+}
+
+#[test]
+fn leaving_from_a_small_airport_names_the_gateway() {
+    let facts = facts("Tokyo and Hiroshima for 5 nights from Los Angeles");
+    assert!(facts.contains("(HIJ); the nearest main gateway is"), "{facts}");
+}
