@@ -20,7 +20,7 @@ fn describe(client: &Client) -> String {
         format!("{} {}", profile.name, profile.version),
         format!("{}\n", profile.description),
         format!("Address    {}", client.endpoint()),
-        format!("Protocol   A2A {} over JSON-RPC", client.generation().version()),
+        format!("Protocol   A2A {} over {}", client.generation().version(), client.binding()),
         format!("Streaming  {}", if card.streaming { "yes" } else { "no" }),
         format!("Takes      {}", profile.input_modes.join(", ")),
         format!("Gives      {}", profile.output_modes.join(", ")),

@@ -1,4 +1,9 @@
-//! The protocol's errors and their codes on the wire.
+//! The protocol's errors, and how every binding spells them.
+
+use serde_json::{Value, json};
+
+const ERROR_INFO: &str = "type.googleapis.com/google.rpc.ErrorInfo";
+const RETRY_INFO: &str = "type.googleapis.com/google.rpc.RetryInfo";
 
 /// A refusal that travels to the caller.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -17,30 +22,58 @@ pub enum ErrorKind {
     Internal,
     /// An internal error that should pass, after which the same call is safe to make again.
     Unavailable,
+    Unauthenticated,
+    Forbidden,
+    TooLarge,
     TaskNotFound,
     TaskNotCancelable,
     PushNotSupported,
     UnsupportedOperation,
     ContentTypeNotSupported,
+    InvalidAgentResponse,
+    NoExtendedCard,
+    ExtensionRequired,
     VersionNotSupported,
-    /// A code from another agent that nothing here acts on.
+    /// A JSON-RPC code from another agent that nothing here acts on.
     Other(i64),
 }
 
-/// Each kind with its JSON-RPC code and its 1.0 `reason`.
-const CODES: [(ErrorKind, i64, Option<&str>); 12] = [
-    (ErrorKind::Parse, -32700, None),
-    (ErrorKind::InvalidRequest, -32600, None),
-    (ErrorKind::MethodNotFound, -32601, None),
-    (ErrorKind::InvalidParams, -32602, None),
-    (ErrorKind::Internal, -32603, None),
-    (ErrorKind::Unavailable, -32603, None),
-    (ErrorKind::TaskNotFound, -32001, Some("TASK_NOT_FOUND")),
-    (ErrorKind::TaskNotCancelable, -32002, Some("TASK_NOT_CANCELABLE")),
-    (ErrorKind::PushNotSupported, -32003, Some("PUSH_NOTIFICATION_NOT_SUPPORTED")),
-    (ErrorKind::UnsupportedOperation, -32004, Some("UNSUPPORTED_OPERATION")),
-    (ErrorKind::ContentTypeNotSupported, -32005, Some("CONTENT_TYPE_NOT_SUPPORTED")),
-    (ErrorKind::VersionNotSupported, -32009, Some("VERSION_NOT_SUPPORTED")),
+/// One kind of error in each binding.
+#[derive(Debug, Clone, Copy)]
+pub struct Spelling {
+    pub json_rpc: i64,
+    pub http: u16,
+    /// The name of the gRPC code, which REST also gives.
+    pub status: &'static str,
+    /// The `reason` of the `ErrorInfo` detail, for errors that A2A defines.
+    pub reason: Option<&'static str>,
+}
+
+const fn spelled(json_rpc: i64, http: u16, status: &'static str, reason: &'static str) -> Spelling {
+    Spelling { json_rpc, http, status, reason: if reason.is_empty() { None } else { Some(reason) } }
+}
+
+/// Where rows share a code, the first is what that code is read as.
+#[rustfmt::skip]
+const SPELLINGS: [(ErrorKind, Spelling); 18] = [
+    (ErrorKind::InvalidParams,           spelled(-32602, 400, "INVALID_ARGUMENT", "")),
+    (ErrorKind::InvalidRequest,          spelled(-32600, 400, "INVALID_ARGUMENT", "")),
+    (ErrorKind::Parse,                   spelled(-32700, 400, "INVALID_ARGUMENT", "")),
+    (ErrorKind::MethodNotFound,          spelled(-32601, 404, "UNIMPLEMENTED", "")),
+    (ErrorKind::Internal,                spelled(-32603, 500, "INTERNAL", "")),
+    (ErrorKind::Unavailable,             spelled(-32603, 503, "UNAVAILABLE", "")),
+    (ErrorKind::Unauthenticated,         spelled(-32600, 401, "UNAUTHENTICATED", "")),
+    (ErrorKind::Forbidden,               spelled(-32600, 403, "PERMISSION_DENIED", "")),
+    (ErrorKind::TooLarge,                spelled(-32600, 413, "RESOURCE_EXHAUSTED", "")),
+    (ErrorKind::TaskNotFound,            spelled(-32001, 404, "NOT_FOUND", "TASK_NOT_FOUND")),
+    (ErrorKind::TaskNotCancelable,       spelled(-32002, 400, "FAILED_PRECONDITION", "TASK_NOT_CANCELABLE")),
+    (ErrorKind::PushNotSupported,        spelled(-32003, 400, "FAILED_PRECONDITION", "PUSH_NOTIFICATION_NOT_SUPPORTED")),
+    (ErrorKind::UnsupportedOperation,    spelled(-32004, 400, "FAILED_PRECONDITION", "UNSUPPORTED_OPERATION")),
+    (ErrorKind::ContentTypeNotSupported, spelled(-32005, 400, "INVALID_ARGUMENT", "CONTENT_TYPE_NOT_SUPPORTED")),
+    (ErrorKind::InvalidAgentResponse,    spelled(-32006, 500, "INTERNAL", "INVALID_AGENT_RESPONSE")),
+    (ErrorKind::NoExtendedCard,          spelled(-32007, 400, "FAILED_PRECONDITION", "EXTENDED_AGENT_CARD_NOT_CONFIGURED")),
+    (ErrorKind::ExtensionRequired,       spelled(-32008, 400, "FAILED_PRECONDITION", "EXTENSION_SUPPORT_REQUIRED")),
+    (ErrorKind::VersionNotSupported,     spelled(-32009, 400, "FAILED_PRECONDITION", "VERSION_NOT_SUPPORTED")),
 ];
 
 impl ErrorKind {
@@ -48,18 +81,32 @@ impl ErrorKind {
         Error { kind: self, message: message.into() }
     }
 
-    pub fn from_code(code: i64) -> Self {
-        CODES.iter().find(|row| row.1 == code).map_or(Self::Other(code), |row| row.0)
-    }
-
-    pub fn code(self) -> i64 {
+    pub fn spelling(self) -> Spelling {
         match self {
-            Self::Other(code) => code,
-            kind => CODES.iter().find(|row| row.0 == kind).expect("every named kind has a code").1,
+            Self::Other(code) => spelled(code, 500, "UNKNOWN", ""),
+            kind => SPELLINGS.iter().find(|row| row.0 == kind).expect("every named kind has a spelling").1,
         }
     }
 
-    pub(crate) fn reason(self) -> Option<&'static str> {
-        CODES.iter().find(|row| row.0 == self)?.2
+    /// The first kind whose spelling fits.
+    pub fn spelled(fits: impl Fn(&Spelling) -> bool) -> Option<Self> {
+        SPELLINGS.iter().find(|row| fits(&row.1)).map(|row| row.0)
+    }
+
+    /// The `google.rpc` details that 1.0 sends with an error, as JSON.
+    pub(crate) fn details(self) -> Vec<Value> {
+        let info = self
+            .spelling()
+            .reason
+            .map(|reason| json!({ "@type": ERROR_INFO, "reason": reason, "domain": "a2a-protocol.org" }));
+        let retry = (self == Self::Unavailable).then(|| json!({ "@type": RETRY_INFO, "retryDelay": "1s" }));
+        info.into_iter().chain(retry).collect()
+    }
+
+    pub(crate) fn from_details(details: &Value) -> Option<Self> {
+        details.as_array()?.iter().find_map(|detail| match detail["reason"].as_str() {
+            Some(reason) => Self::spelled(|it| it.reason == Some(reason)),
+            None => (detail["@type"] == RETRY_INFO).then_some(Self::Unavailable),
+        })
     }
 }

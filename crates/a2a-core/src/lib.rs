@@ -27,8 +27,8 @@
 //! ```
 //!
 //! An [`AgentExecutor`] does the work. The [`Engine`] turns it into tasks kept in a [`store`], and
-//! knows no wire format. The [`Server`] and the [`Client`] translate to and from JSON-RPC in the
-//! 1.0 and 0.2/0.3 generations.
+//! knows no wire format. The [`Server`] and the [`Client`] translate to and from JSON-RPC, in
+//! every generation from 0.1 to 1.0, and REST.
 
 pub mod client;
 mod engine;
@@ -36,14 +36,15 @@ mod error;
 mod executor;
 pub mod limits;
 mod model;
-mod server;
+pub mod server;
 pub mod store;
+mod webhooks;
 mod wire;
 
 pub use client::Client;
 pub use engine::{Engine, EngineOptions, Follower, Recovery, Sent};
-pub use error::{Error, ErrorKind};
+pub use error::{Error, ErrorKind, Spelling};
 pub use executor::{AgentExecutor, Failure, Outcome, TextWriter, Turn};
 pub use model::*;
 pub use server::{PublicUrl, Server};
-pub use wire::Generation;
+pub use wire::{Generation, Method, binding};

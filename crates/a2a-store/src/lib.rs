@@ -17,12 +17,14 @@ mod batch;
 mod catalogue;
 mod database;
 mod fault;
+mod listing;
 mod location;
 mod migrations;
 mod postgres;
 mod sharing;
 mod sqlite;
 mod tasks;
+mod webhooks;
 
 pub use catalogue::Summary;
 pub use database::{DEFAULT_LEASE, Database};

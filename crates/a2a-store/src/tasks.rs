@@ -45,7 +45,7 @@ impl SqlStore {
         let mut transaction = self.sql.pool.begin().await?;
         let insert = sqlx::query(
             "INSERT INTO a2a_tasks (id, agent, caller, context_id, fingerprint, state, settled, version, owner, bytes, \
-             created_at, updated_at) VALUES ($1, $2, $3, $4, NULLIF($5, ''), $6, $7, $8, $9, $10, $11, $11) \
+             created_at, updated_at, status_at) VALUES ($1, $2, $3, $4, NULLIF($5, ''), $6, $7, $8, $9, $10, $11, $11, $12) \
              ON CONFLICT (agent, fingerprint) DO NOTHING",
         );
         let insert = (insert.bind(head.id.as_str()).bind(&self.agent).bind(head.caller.as_str()))
@@ -56,7 +56,8 @@ impl SqlStore {
             .bind(entries.len() as i64)
             .bind(&self.sql.owner)
             .bind(json.len() as i64)
-            .bind(now());
+            .bind(now())
+            .bind(latest_status_time(entries).unwrap_or_default());
         let created = if insert.execute(&mut *transaction).await?.rows_affected() == 1 {
             insert_batch(&mut transaction, &head.id, 0, &json).await?;
             Some(Created::New)
@@ -90,6 +91,7 @@ impl SqlStore {
         let mut transaction = self.sql.pool.begin().await?;
         let update = sqlx::query(
             "UPDATE a2a_tasks SET version = version + $4, bytes = bytes + $5, owner = $6, updated_at = $7, \
+             status_at = COALESCE(NULLIF($10, 0), status_at), \
              state = CASE WHEN $8 = '' THEN state ELSE $8 END, settled = CASE WHEN $8 = '' THEN settled ELSE $9 END \
              WHERE id = $1 AND agent = $2 AND version = $3",
         );
@@ -99,7 +101,8 @@ impl SqlStore {
             .bind(&self.sql.owner)
             .bind(now())
             .bind(state.map(|state| state.to_string()).unwrap_or_default())
-            .bind(i64::from(state.is_some_and(TaskState::is_settled)));
+            .bind(i64::from(state.is_some_and(TaskState::is_settled)))
+            .bind(latest_status_time(entries).unwrap_or_default());
         let is_current = update.execute(&mut *transaction).await?.rows_affected() == 1;
         if is_current && !entries.is_empty() {
             insert_batch(&mut transaction, id, version, &json).await?;
@@ -111,7 +114,7 @@ impl SqlStore {
         Ok(is_current)
     }
 
-    async fn read(&self, id: &TaskId, version: usize) -> Result<Option<TaskLog>, Fault> {
+    pub(crate) async fn read(&self, id: &TaskId, version: usize) -> Result<Option<TaskLog>, Fault> {
         let query = sqlx::query_as(select_batches!("t.id = $2 AND b.version >= $3"));
         let rows =
             query.bind(&self.agent).bind(id.as_str()).bind(version as i64).fetch_all(&self.sql.pool).await?;
@@ -174,10 +177,18 @@ impl TaskStore for SqlStore {
         Ok(attempt(self.read(id, version)).await?.map(|log| log.entries).unwrap_or_default())
     }
 
+    fn webhooks(&self) -> &dyn WebhookStore {
+        self
+    }
+
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError> {
         let query = sqlx::query_as(select_batches!("t.context_id = $2 AND t.caller = $3"));
         let query = query.bind(&self.agent).bind(context.as_str()).bind(caller.as_str());
         attempt(async { logs(query.fetch_all(&self.sql.pool).await?, 0) }).await
+    }
+
+    async fn list(&self, filter: &Filter) -> Result<Listed, StoreError> {
+        attempt(self.page(filter)).await
     }
 
     fn shared(&self) -> Option<&dyn SharedStore> {

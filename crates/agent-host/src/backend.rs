@@ -78,6 +78,7 @@ pub(crate) fn extension(model: Option<&Model>) -> Extension {
         uri: EXTENSION_URI.into(),
         description: "The model that this agent runs on".into(),
         params: [(EXTENSION_KEY.to_owned(), backend.into())].into_iter().collect(),
+        required: false,
     }
 }
 

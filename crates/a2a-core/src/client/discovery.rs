@@ -5,29 +5,70 @@ use std::time::Duration;
 use reqwest::header::LOCATION;
 use url::{Host, Url};
 
-use super::{Agent, ClientError, http};
+use super::transport::{JsonRpc, Rest};
+use super::{Agent, ClientError, ClientOptions, Transport, http};
 use crate::limits;
 use crate::model::{AgentCard, Interface};
-use crate::wire::{CARD_PATHS, Generation, JSONRPC_BINDING, VERSION_HEADER};
+use crate::wire::{CARD_PATHS, Generation, binding};
 
 const CARD_TIME: Duration = Duration::from_secs(10);
 /// Redirects to another origin, as from `http` to `https`. Each gets a fresh request.
 const MAX_MOVES: usize = 3;
 
-pub(super) async fn discover(address: &str, wanted: Option<Generation>) -> Result<Agent, ClientError> {
-    let mut tried = Vec::new();
-    for url in card_urls(&parse_address(address)?) {
-        match fetch_card(url.clone()).await? {
+pub(super) async fn discover(address: &str, options: ClientOptions) -> Result<Agent, ClientError> {
+    let (address, mut tried) = (parse_address(address)?, Vec::new());
+    for url in card_urls(&address) {
+        match fetch_card(url.clone(), &options).await? {
             Ok((source, card_json, card)) => {
-                let (interface, generation) = choose_interface(&card, wanted)?;
-                let (endpoint, tenant) = (endpoint(&source, &interface.url)?, interface.tenant.clone());
-                let http = http::client_for(&endpoint)?;
-                return Ok(Agent { card, card_json, endpoint, generation, tenant, http });
+                let (interface, generation) = choose_interface(&card, &options)?;
+                let (interface, endpoint) = (interface.clone(), endpoint(&source, &interface.url)?);
+                let transport = transport(&interface, &endpoint, generation, &card_json, &options)?;
+                let is_trusted = endpoint.origin() == address.origin();
+                return Ok(Agent {
+                    card,
+                    card_json,
+                    interface,
+                    endpoint,
+                    generation,
+                    transport,
+                    options,
+                    is_trusted,
+                });
             }
             Err(miss) => tried.push(format!("{url} ({miss})")),
         }
     }
     Err(ClientError::NoCard { tried })
+}
+
+fn transport(
+    interface: &Interface,
+    endpoint: &Url,
+    generation: Generation,
+    card_json: &str,
+    options: &ClientOptions,
+) -> Result<Box<dyn Transport>, ClientError> {
+    let is = |binding: &str| interface.protocol_binding.eq_ignore_ascii_case(binding);
+    if let Some(connector) = options.connectors.iter().find(|connector| is(connector.binding())) {
+        return connector.connect(endpoint);
+    }
+    let (http, endpoint) = (http::client_for(endpoint)?, endpoint.clone());
+    if is(binding::REST) {
+        return Ok(Box::new(Rest { http, endpoint }));
+    }
+    let version = || {
+        serde_json::from_str::<serde_json::Value>(card_json).ok()?["protocolVersion"]
+            .as_str()
+            .map(Generation::of_version)?
+    };
+    let may_be_early = generation == Generation::V0_3 && version().is_none_or(|it| it == Generation::V0_1);
+    Ok(Box::new(JsonRpc {
+        http,
+        endpoint,
+        generation,
+        may_be_early,
+        is_early: (generation == Generation::V0_1).into(),
+    }))
 }
 
 fn parse_address(address: &str) -> Result<Url, ClientError> {
@@ -71,10 +112,14 @@ fn card_urls(address: &Url) -> Vec<Url> {
 }
 
 /// The inner error is a miss, after which another URL is worth trying.
-async fn fetch_card(mut url: Url) -> Result<Result<(Url, String, AgentCard), String>, ClientError> {
+async fn fetch_card(
+    mut url: Url,
+    options: &ClientOptions,
+) -> Result<Result<(Url, String, AgentCard), String>, ClientError> {
+    let origin = url.origin();
     for _ in 0..=MAX_MOVES {
-        let request =
-            http::client_for(&url)?.get(url.clone()).header(VERSION_HEADER, Generation::V1.version());
+        let headers = options.request_headers(Generation::V1, None, url.origin() == origin)?;
+        let request = http::client_for(&url)?.get(url.clone()).headers(headers);
         let response =
             request.timeout(CARD_TIME).send().await.map_err(|e| ClientError::connection(&url, &e))?;
         let (source, status) = (response.url().clone(), response.status());
@@ -96,27 +141,37 @@ async fn fetch_card(mut url: Url) -> Result<Result<(Url, String, AgentCard), Str
     Ok(Err("too many redirects".into()))
 }
 
-/// The newest generation that the card offers over JSON-RPC.
-fn choose_interface(
-    card: &AgentCard,
-    wanted: Option<Generation>,
-) -> Result<(&Interface, Generation), ClientError> {
+/// The newest generation on the card, in the first of its bindings that this client has.
+fn choose_interface<'a>(
+    card: &'a AgentCard,
+    options: &ClientOptions,
+) -> Result<(&'a Interface, Generation), ClientError> {
+    let mut bindings = vec![binding::JSON_RPC, binding::REST];
+    bindings.extend(options.connectors.iter().map(|connector| connector.binding()));
+    bindings
+        .retain(|binding| options.binding.as_ref().is_none_or(|wanted| wanted.eq_ignore_ascii_case(binding)));
     let usable = card.interfaces.iter().filter_map(|interface| {
-        let generation = match interface.protocol_version.as_str() {
+        let generation = match (interface.protocol_version.as_str(), options.generation) {
             // Only 1.0 cards have a list of interfaces, and some leave the version out.
-            "" => Generation::V1,
-            version => Generation::of_version(version)?,
+            ("", _) => Generation::V1,
+            // No card says that it is 0.1.
+            ("0.3", Some(Generation::V0_1)) => Generation::V0_1,
+            (version, _) => Generation::of_version(version)?,
         };
-        let is_json_rpc = interface.protocol_binding.eq_ignore_ascii_case(JSONRPC_BINDING);
-        (is_json_rpc && wanted.is_none_or(|wanted| wanted == generation)).then_some((interface, generation))
+        let binding =
+            bindings.iter().find(|binding| binding.eq_ignore_ascii_case(&interface.protocol_binding))?;
+        let is_spoken = generation == Generation::V1 || *binding == binding::JSON_RPC;
+        (is_spoken && options.generation.is_none_or(|wanted| wanted == generation))
+            .then_some((interface, generation))
     });
     usable.min_by_key(|(_, generation)| std::cmp::Reverse(*generation)).ok_or_else(|| {
         let offers =
             card.interfaces.iter().map(|it| format!("{} {}", it.protocol_binding, it.protocol_version));
         ClientError::Incompatible(format!(
-            "the card of {} offers [{}], and this client speaks JSONRPC 1.0, 0.3 and 0.2",
+            "the card of {} offers [{}], and this client speaks {} in 1.0, and JSONRPC before it",
             card.profile.name,
-            offers.collect::<Vec<_>>().join(", ")
+            offers.collect::<Vec<_>>().join(", "),
+            bindings.join(", ")
         ))
     })
 }
@@ -124,7 +179,13 @@ fn choose_interface(
 /// Many cards name the address that their server listens on, which means nothing elsewhere.
 fn endpoint(source: &Url, written: &str) -> Result<Url, ClientError> {
     let unusable = || ClientError::Incompatible(format!("the card at {source} gives no http(s) URL to call"));
-    let mut url = source.join(written).ok().filter(is_http).ok_or_else(unusable)?;
+    // A gRPC interface is often a bare `host:port`.
+    let is_bare = !written.contains('/') && written.contains(':');
+    let mut url = source
+        .join(&if is_bare { format!("//{written}") } else { written.to_owned() })
+        .ok()
+        .filter(is_http)
+        .ok_or_else(unusable)?;
     let is_unspecified = match url.host() {
         Some(Host::Ipv4(ip)) => ip.is_unspecified(),
         Some(Host::Ipv6(ip)) => ip.is_unspecified(),
@@ -147,6 +208,7 @@ mod tests {
             ("http://0.0.0.0:8080/rpc", "http://planner:8080/rpc"),
             ("http://[::]:8080/", "http://planner:8080/"),
             ("http://localhost:8080/", "http://planner:8080/"),
+            ("0.0.0.0:50051", "http://planner:50051/"),
             ("/a2a", "http://planner:8080/a2a"),
             ("https://trip.example/x", "https://trip.example/x"),
         ] {

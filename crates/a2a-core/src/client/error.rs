@@ -36,6 +36,10 @@ impl ClientError {
         if error.is_connect() { Self::Unreachable { url, cause } } else { Self::Disconnected { url, cause } }
     }
 
+    pub fn unreadable(cause: impl std::fmt::Display) -> Self {
+        Self::Incompatible(format!("the agent's reply is not valid A2A: {cause}"))
+    }
+
     /// Whether the same call may succeed a moment later.
     pub fn is_transient(&self) -> bool {
         match self {

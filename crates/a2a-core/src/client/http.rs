@@ -2,13 +2,17 @@
 
 use std::time::Duration;
 
+use futures::{StreamExt, stream};
+use reqwest::header::{ACCEPT, CONTENT_TYPE};
 use reqwest::redirect::Policy;
 use url::{Host, Url};
 
-use super::ClientError;
+use super::{ClientError, Results, sse};
+use crate::error::ErrorKind;
 use crate::limits;
-use crate::wire::jsonrpc::Response;
+use crate::wire::{Method, rest};
 
+const EVENT_STREAM: &str = "text/event-stream";
 const CONNECT_TIME: Duration = Duration::from_secs(5);
 const MAX_REDIRECTS: usize = 5;
 const DETAIL_CHARS: usize = 200;
@@ -62,36 +66,45 @@ pub(super) async fn read_text(
     String::from_utf8(body).map_err(|_| ClientError::Incompatible(format!("{what} from {url} is not UTF-8")))
 }
 
-pub(super) async fn read_result<T>(
-    response: reqwest::Response,
-    parse: impl Fn(&str) -> serde_json::Result<T>,
-) -> Result<T, ClientError> {
-    let (url, status) = (response.url().clone(), response.status());
+/// Sends a request. A refusal, and some agents' whole answer, comes as plain JSON in place of a stream.
+pub(super) async fn results(
+    request: reqwest::RequestBuilder,
+    endpoint: &Url,
+    method: Method,
+    open: fn(String) -> Result<String, ClientError>,
+) -> Result<Results, ClientError> {
+    let request = if method.streams() { request.header(ACCEPT, EVENT_STREAM) } else { request };
+    let response = request.send().await.map_err(|error| ClientError::connection(endpoint, &error))?;
+    let (status, content_type) = (response.status(), response.headers().get(CONTENT_TYPE));
+    if status.is_success()
+        && content_type.is_some_and(|it| it.as_bytes().starts_with(EVENT_STREAM.as_bytes()))
+    {
+        return Ok(sse::data(response, limits::EVENT).map(move |json| open(json?)).boxed());
+    }
     let body = read_text(response, "the agent's reply", limits::REPLY).await?;
-    match open_envelope(&body, parse) {
-        Err(ClientError::Incompatible(_)) if !status.is_success() => {
-            Err(ClientError::Http { url: url.into(), status: status.as_u16(), detail: detail(&body) })
+    if status.is_success() {
+        return Ok(stream::iter([Ok(open(body)?)]).boxed());
+    }
+    let (detail, refusal) = (detail(&body), open(body).err());
+    Err(match (status.as_u16(), refusal) {
+        (401, Some(ClientError::Refused(refusal))) => {
+            ErrorKind::Unauthenticated.because(refusal.message).into()
         }
-        result => result,
-    }
-}
-
-pub(super) fn open_envelope<T>(
-    json: &str,
-    parse: impl Fn(&str) -> serde_json::Result<T>,
-) -> Result<T, ClientError> {
-    let unreadable = |cause: &dyn std::fmt::Display| {
-        ClientError::Incompatible(format!("the agent's reply is not valid A2A: {cause}"))
-    };
-    match serde_json::from_str(json).map_err(|error| unreadable(&error))? {
-        Response { error: Some(error), .. } => Err(ClientError::Refused(error.into())),
-        Response { result: Some(result), .. } => parse(result.get()).map_err(|error| unreadable(&error)),
-        _ => Err(unreadable(&"it has neither a result nor an error")),
-    }
+        (401, _) => ErrorKind::Unauthenticated.because("it needs credentials, or other ones").into(),
+        (403, Some(ClientError::Refused(refusal))) => ErrorKind::Forbidden.because(refusal.message).into(),
+        (_, Some(refused @ ClientError::Refused(_))) => refused,
+        (status, _) => ClientError::Http { url: endpoint.to_string(), status, detail },
+    })
 }
 
 /// The start of an error's body, unless it is a web page.
 pub(super) fn detail(body: &str) -> String {
-    let line = body.lines().next().filter(|line| !line.is_empty() && !line.starts_with('<'));
+    let message = rest::read_failure(body).map(|error| error.message);
+    let line = message
+        .as_deref()
+        .unwrap_or(body)
+        .lines()
+        .next()
+        .filter(|line| !line.is_empty() && !line.starts_with('<'));
     line.map(|line| format!(": {line:.DETAIL_CHARS$}")).unwrap_or_default()
 }

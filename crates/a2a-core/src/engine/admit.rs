@@ -16,10 +16,7 @@ use crate::store::{Created, Entry, Fingerprint, StoreError, TaskHead, TaskLog, i
 const OPENING_CURSOR: usize = 2;
 
 pub(super) async fn admit(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Result<Sent, Error> {
-    validate(&shared.profile, &message)?;
-    if shared.runners.is_closed() {
-        return Err(shutting_down());
-    }
+    validate(shared, &message)?;
     if let Some(id) = &message.task_id {
         let task = shared.registry.open(caller, id).await?;
         return resume(shared, task, message).await.map(Sent::Task);
@@ -34,7 +31,33 @@ pub(super) async fn admit(shared: &Arc<Shared>, caller: &Caller, message: Messag
     }
 }
 
-fn validate(profile: &Profile, message: &Message) -> Result<(), Error> {
+pub(super) async fn admit_named(
+    shared: &Arc<Shared>,
+    caller: &Caller,
+    mut message: Message,
+) -> Result<Follower, Error> {
+    validate(shared, &message)?;
+    let id = message.task_id.clone().filter(|id| is_storable_id(id.as_str()));
+    let id = id.ok_or_else(|| {
+        ErrorKind::InvalidParams.because("a task's id has at most 200 bytes, and no control characters")
+    })?;
+    let naming = shared.naming.lock().await;
+    match shared.registry.open(caller, &id).await {
+        Err(error) if error.kind == ErrorKind::TaskNotFound => start(shared, caller, message).await,
+        task => {
+            drop(naming);
+            // Such clients make up a session for each message unless they are told one.
+            message.context_id = None;
+            resume(shared, task?, message).await
+        }
+    }
+}
+
+fn validate(shared: &Shared, message: &Message) -> Result<(), Error> {
+    let profile = &shared.profile;
+    if shared.runners.is_closed() {
+        return Err(shutting_down());
+    }
     if message.message_id.as_str().is_empty() {
         return Err(ErrorKind::InvalidParams.because("the message needs a messageId"));
     }
@@ -59,7 +82,7 @@ fn validate(profile: &Profile, message: &Message) -> Result<(), Error> {
 
 async fn start(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Result<Follower, Error> {
     let head = TaskHead {
-        id: TaskId::random(),
+        id: message.task_id.clone().unwrap_or_else(TaskId::random),
         context_id: message.context_id.clone().unwrap_or_else(ContextId::random),
         caller: caller.clone(),
         fingerprint: shared.options.recognise_repeats.then(|| Fingerprint::of(caller, &message)),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::LiveTask;
 use crate::error::Error;
-use crate::model::{Event, Task, TaskState};
+use crate::model::{Event, Task, TaskId, TaskState};
 use crate::store::TaskLog;
 use crate::wire::write::EventRef;
 
@@ -34,6 +34,10 @@ impl Follower {
     /// Also ends when the task asks a question.
     pub fn ending_at_questions(self) -> Self {
         Self::until_settled(self.task, self.cursor)
+    }
+
+    pub(crate) fn position(&self) -> (&TaskId, usize) {
+        (&self.task.head().id, self.cursor)
     }
 
     pub(crate) fn has_ended(&self) -> bool {

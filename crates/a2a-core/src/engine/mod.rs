@@ -5,6 +5,7 @@
 
 mod admit;
 mod follow;
+mod listing;
 mod live;
 mod log_state;
 mod registry;
@@ -41,6 +42,10 @@ struct Shared {
     runners: TaskTracker,
     /// Tells the watcher that someone has begun to follow a task.
     nudge: Arc<Notify>,
+    /// Tells whoever delivers webhooks that the store has more.
+    written: Notify,
+    /// Held while a task that its caller named is found or started.
+    naming: tokio::sync::Mutex<()>,
 }
 
 #[derive(Clone)]
@@ -103,6 +108,8 @@ impl Engine {
             options,
             runners: TaskTracker::new(),
             nudge: Arc::default(),
+            written: Notify::new(),
+            naming: tokio::sync::Mutex::default(),
         });
         if store.shared().is_some() {
             tokio::spawn(watch::watch(Arc::downgrade(&shared), store));
@@ -118,6 +125,24 @@ impl Engine {
     /// becomes of the caller.
     pub async fn send(&self, caller: &Caller, message: Message) -> Result<Sent, Error> {
         admit::admit(&self.0, caller, message).await
+    }
+
+    /// As 0.1 has it: the task that the message names is started if it does not exist.
+    pub(crate) async fn send_to_named(&self, caller: &Caller, message: Message) -> Result<Follower, Error> {
+        admit::admit_named(&self.0, caller, message).await
+    }
+
+    /// The length of a task's stored log, if the task is this caller's.
+    pub(crate) async fn version(&self, caller: &Caller, id: &TaskId) -> Result<usize, Error> {
+        Ok(self.0.registry.open(caller, id).await?.look(|log| log.stored))
+    }
+
+    pub(crate) fn store(&self) -> &dyn TaskStore {
+        &*self.0.options.store
+    }
+
+    pub(crate) fn written(&self) -> &Notify {
+        &self.0.written
     }
 
     pub async fn get(&self, caller: &Caller, id: &TaskId) -> Result<Task, Error> {

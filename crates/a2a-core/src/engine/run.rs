@@ -60,7 +60,7 @@ async fn work(shared: &Shared, task: &Arc<LiveTask>) {
         () = sleep(deadline) => Err(Stop::Fail(format!("the agent did not finish within its deadline of {deadline:?}"))),
     };
     let outcome = match returned {
-        Ok(Ok(Outcome::Completed)) if turn.left_an_artifact_open() => {
+        Ok(Ok(Outcome::Completed | Outcome::CompletedWith(_))) if turn.left_an_artifact_open() => {
             Err(Stop::Fail("the agent stopped in the middle of its answer".into()))
         }
         Ok(returned) => returned.map_err(|failure| Stop::Fail(failure.to_string())),
@@ -77,6 +77,11 @@ async fn work(shared: &Shared, task: &Arc<LiveTask>) {
         // Entries are dropped once a stop is asked for, so then the stop decides the ending.
         let ending = match log.stop().cloned().map_or(outcome, Err) {
             Ok(Outcome::Completed) => Some((TaskState::Completed, Vec::new())),
+            Ok(Outcome::CompletedWith(remark)) => Some((TaskState::Completed, vec![Part::text(remark)])),
+            Ok(Outcome::NeedsAuthorization { key, request }) => {
+                log.push(Entry::Asked(key));
+                Some((TaskState::AuthRequired, vec![Part::text(request)]))
+            }
             Ok(Outcome::Rejected(reason)) => Some((TaskState::Rejected, vec![Part::text(reason)])),
             Ok(Outcome::Ask { key, question }) => {
                 log.push(Entry::Asked(key));
@@ -120,7 +125,10 @@ async fn store(shared: &Shared, task: &LiveTask) -> Result<bool, StoreError> {
     let began = Instant::now();
     loop {
         match shared.options.store.append(&task.head().id, version, &entries).await {
-            Ok(()) => return Ok(task.change(|log| log.mark_stored(version + entries.len()))),
+            Ok(()) => {
+                shared.written.notify_one();
+                return Ok(task.change(|log| log.mark_stored(version + entries.len())));
+            }
             Err(error @ StoreError::Unavailable { .. }) if began.elapsed() < WORKS_PATIENCE => {
                 if began.elapsed() >= CALLERS_PATIENCE && task.look(|log| log.trouble.is_none()) {
                     let error = error.into();

@@ -31,10 +31,17 @@ pub trait AgentExecutor: Send + Sync + 'static {
 #[derive(Debug, Clone, PartialEq)]
 pub enum Outcome {
     Completed,
+    /// Completed, with a closing remark in its status. Results belong in artifacts.
+    CompletedWith(String),
     /// Waits for the caller, whose reply is then [`Turn::answer`] for `key`.
     Ask {
         key: String,
         question: Vec<Part>,
+    },
+    /// Like `Ask`, but what the agent needs is permission or a credential.
+    NeedsAuthorization {
+        key: String,
+        request: String,
     },
     /// Declines the task, with a reason.
     Rejected(String),

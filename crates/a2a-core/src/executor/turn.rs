@@ -67,6 +67,11 @@ impl Turn {
         Ok(logs.iter().take_while(|log| log.head.id != head.id).map(TaskLog::task).collect())
     }
 
+    /// Who the task belongs to.
+    pub fn caller(&self) -> &Caller {
+        &self.task.head().caller
+    }
+
     /// For executors that derive ids for their own calls from it.
     pub fn task_id(&self) -> &TaskId {
         &self.task.head().id

@@ -14,6 +14,22 @@ pub struct AgentCard {
     /// Best first.
     pub interfaces: Vec<Interface>,
     pub streaming: bool,
+    pub webhooks: bool,
+    pub has_extended_card: bool,
+    /// The ways to authenticate, by name. Any one will do.
+    pub security: Vec<(String, SecurityScheme)>,
+    /// Each a JWS without its payload.
+    pub signatures: Vec<serde_json::Value>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum SecurityScheme {
+    Bearer,
+    ApiKey {
+        header: String,
+    },
+    /// OAuth and OpenID Connect, which end in a bearer token, and the rest.
+    Other,
 }
 
 /// The part of the card that an agent's author writes.
@@ -23,6 +39,8 @@ pub struct Profile {
     pub description: String,
     pub version: String,
     pub skills: Vec<Skill>,
+    /// Shown only on the extended card, to callers who have authenticated.
+    pub extended_skills: Vec<Skill>,
     /// Media types, which may hold `*`.
     pub input_modes: Vec<String>,
     pub output_modes: Vec<String>,
@@ -50,6 +68,9 @@ pub struct Extension {
     pub description: String,
     #[serde(deserialize_with = "or_default", skip_serializing_if = "Metadata::is_empty")]
     pub params: Metadata,
+    /// Callers who do not ask for it are refused.
+    #[serde(deserialize_with = "or_default", skip_serializing_if = "std::ops::Not::not")]
+    pub required: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -72,6 +93,7 @@ impl Profile {
             description: description.into(),
             version: "0.1.0".into(),
             skills: Vec::new(),
+            extended_skills: Vec::new(),
             input_modes: vec!["text/plain".into()],
             output_modes: vec!["text/plain".into()],
             extensions: Vec::new(),
@@ -85,6 +107,17 @@ impl Profile {
 
     pub fn skill(mut self, skill: Skill) -> Self {
         self.skills.push(skill);
+        self
+    }
+
+    pub fn extended_skill(mut self, skill: Skill) -> Self {
+        self.extended_skills.push(skill);
+        self
+    }
+
+    /// Those that a caller asks for are added to its message's `extensions`.
+    pub fn extension(mut self, extension: Extension) -> Self {
+        self.extensions.push(extension);
         self
     }
 

@@ -5,17 +5,21 @@
 mod card;
 mod event;
 mod ids;
+mod listing;
 mod message;
 mod part;
 mod task;
+mod webhook;
 
-pub use card::{AgentCard, Extension, Interface, Profile, Skill};
+pub use card::{AgentCard, Extension, Interface, Profile, SecurityScheme, Skill};
 pub use event::{ArtifactChunk, Event};
 pub use ids::{ArtifactId, Caller, ContextId, MessageId, TaskId};
+pub use listing::{TaskPage, TaskQuery};
 pub use message::{Message, Role};
 pub(crate) use part::json_weight;
 pub use part::{Content, Part, text_of};
 pub use task::{Artifact, Task, TaskState, TaskStatus};
+pub use webhook::{Webhook, WebhookAuthentication};
 
 /// Free-form JSON that rides along with a protocol object.
 pub type Metadata = serde_json::Map<String, serde_json::Value>;

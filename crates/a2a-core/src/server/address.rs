@@ -5,15 +5,14 @@
 
 use std::net::IpAddr;
 use std::str::FromStr;
-use std::sync::Arc;
 
-use axum::extract::FromRequestParts;
+use axum::http::header;
 use axum::http::request::Parts;
 use axum::http::uri::Authority;
-use axum::http::{StatusCode, header};
+use tower_http::cors::{AllowHeaders, AllowMethods, CorsLayer};
 use url::Url;
 
-use super::Server;
+use crate::error::{Error, ErrorKind};
 
 /// Where others reach a server: an `http` or `https` URL, kept exactly as it was written.
 #[derive(Debug, Clone)]
@@ -26,9 +25,10 @@ pub struct PublicUrl {
 pub(super) struct Addresses {
     pub public_url: Option<PublicUrl>,
     pub allowed_hosts: Vec<String>,
+    pub allowed_origins: Vec<String>,
 }
 
-/// The allowed address that a request came to. Extracting it refuses all other requests.
+/// The allowed address that a request came to.
 pub(super) struct Reached(Authority);
 
 impl FromStr for PublicUrl {
@@ -48,13 +48,42 @@ impl FromStr for PublicUrl {
     }
 }
 
-impl PublicUrl {
-    pub(super) fn path_prefix(&self) -> &str {
-        self.parsed.path().trim_end_matches('/')
-    }
-}
-
 impl Addresses {
+    pub(super) fn check(&self, request: &Parts) -> Result<Reached, Error> {
+        let host =
+            request.headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
+        let authority = host.or_else(|| request.uri.authority().cloned());
+        let authority =
+            authority.ok_or_else(|| ErrorKind::InvalidRequest.because("the request needs a Host header"))?;
+        if !self.allows_host(authority.host()) {
+            let name = authority.host();
+            let reason = format!(
+                "this agent does not answer to the name {name}; add it to allowed_hosts, or set the public URL"
+            );
+            return Err(ErrorKind::Forbidden.because(reason));
+        }
+        if let Some(origin) = request.headers.get(header::ORIGIN)
+            && !self.allows_origin(origin.to_str().unwrap_or_default(), &authority)
+        {
+            return Err(ErrorKind::Forbidden
+                .because("this agent takes no calls from pages on that site; add it to allowed_origins"));
+        }
+        Ok(Reached(authority))
+    }
+
+    pub(super) fn cors(&self) -> Option<CorsLayer> {
+        let origins: Vec<_> = self.allowed_origins.iter().filter_map(|origin| origin.parse().ok()).collect();
+        let asked = CorsLayer::new()
+            .allow_methods(AllowMethods::mirror_request())
+            .allow_headers(AllowHeaders::mirror_request());
+        (!origins.is_empty()).then(|| asked.allow_origin(origins))
+    }
+
+    /// The public URL's path, without its last slash.
+    pub(super) fn path_prefix(&self) -> &str {
+        self.public_url.as_ref().map_or("", |url| url.parsed.path().trim_end_matches('/'))
+    }
+
     pub(super) fn card_url(&self, Reached(authority): &Reached) -> String {
         if let Some(url) = &self.public_url {
             return url.written.clone();
@@ -78,35 +107,8 @@ impl Addresses {
     fn allows_origin(&self, origin: &str, reached: &Authority) -> bool {
         let same_address = origin.split_once("://").is_some_and(|(_, authority)| reached == authority);
         same_address
+            || self.allowed_origins.iter().any(|allowed| allowed == origin)
             || self.public_url.as_ref().is_some_and(|url| url.parsed.origin().ascii_serialization() == origin)
-    }
-}
-
-impl FromRequestParts<Arc<Server>> for Reached {
-    type Rejection = (StatusCode, String);
-
-    async fn from_request_parts(request: &mut Parts, server: &Arc<Server>) -> Result<Self, Self::Rejection> {
-        let host =
-            request.headers.get(header::HOST).and_then(|host| Authority::try_from(host.as_bytes()).ok());
-        let Some(authority) = host.or_else(|| request.uri.authority().cloned()) else {
-            return Err((StatusCode::BAD_REQUEST, "the request needs a Host header".into()));
-        };
-        if !server.addresses.allows_host(authority.host()) {
-            let reason = format!(
-                "this agent does not answer to the name {}; add it to allowed_hosts, or set the public URL",
-                authority.host()
-            );
-            return Err((StatusCode::FORBIDDEN, reason));
-        }
-        if let Some(origin) = request.headers.get(header::ORIGIN)
-            && !server.addresses.allows_origin(origin.to_str().unwrap_or_default(), &authority)
-        {
-            return Err((
-                StatusCode::FORBIDDEN,
-                "this agent takes no calls from pages on other sites".into(),
-            ));
-        }
-        Ok(Self(authority))
     }
 }
 

@@ -1,25 +1,36 @@
-//! An engine on HTTP: its card at both well-known paths, and JSON-RPC at `POST /`.
+//! An engine on HTTP: its card at both well-known paths, JSON-RPC at `POST /`, and REST beside it.
+//!
+//! The bindings only translate. `access` decides who is calling, and `service` what the answer is.
 
+mod access;
 mod address;
 mod card;
+mod http;
+mod rest;
 mod rpc;
+mod service;
 mod sse;
 
 use std::io;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use axum::Router;
 use axum::routing::{get, post};
 use axum::serve::ListenerExt;
+use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
+use tokio_util::task::AbortOnDropHandle;
 
+pub use access::{Access, Authenticator};
 use address::Addresses;
 pub use address::PublicUrl;
+pub use service::Results;
 
 use crate::engine::Engine;
+use crate::webhooks::{self, Webhooks};
 use crate::wire::CARD_PATHS;
 
 /// How long working tasks get to finish once the server is told to stop.
@@ -30,11 +41,37 @@ const LAST_WRITE_TIME: Duration = Duration::from_secs(1);
 pub struct Server {
     engine: Engine,
     addresses: Addresses,
+    authenticator: Option<Box<dyn Authenticator>>,
+    webhooks: Option<Arc<Webhooks>>,
+    bindings: Vec<Box<dyn Binding>>,
+    signer: Option<Box<dyn Fn(&Value) -> Value + Send + Sync>>,
+    tenant: Option<String>,
+    offers_legacy: bool,
+    started: SystemTime,
+}
+
+/// One more way to reach a server, on the same port.
+pub trait Binding: Send + Sync + 'static {
+    /// Its `protocolBinding` and `url` on the card, given the server's URL.
+    fn interface(&self, url: &str) -> (String, String);
+
+    /// Routes that call [`Server::admit`] and [`Server::call`]. They must not have a fallback.
+    fn routes(&self, server: Arc<Server>) -> Router;
 }
 
 impl Server {
     pub fn new(engine: Engine) -> Self {
-        Self { engine, addresses: Addresses::default() }
+        Self {
+            engine,
+            addresses: Addresses::default(),
+            authenticator: None,
+            webhooks: None,
+            bindings: Vec::new(),
+            signer: None,
+            tenant: None,
+            offers_legacy: true,
+            started: SystemTime::now(),
+        }
     }
 
     /// The address that the card gives. Without one, it gives the address that the caller used.
@@ -49,13 +86,62 @@ impl Server {
         self
     }
 
+    /// Sites, such as `https://trip.example`, whose pages may call this agent from a browser.
+    pub fn allowed_origins(mut self, origins: impl IntoIterator<Item = String>) -> Self {
+        self.addresses
+            .allowed_origins
+            .extend(origins.into_iter().map(|origin| origin.trim_end_matches('/').to_lowercase()));
+        self
+    }
+
+    /// Lets in only those whom this knows. Without one, all callers are the same anonymous one.
+    pub fn authenticator(mut self, authenticator: impl Authenticator) -> Self {
+        self.authenticator = Some(Box::new(authenticator));
+        self
+    }
+
+    /// Offers webhooks, to public addresses and to these hosts.
+    pub fn webhooks(mut self, private_hosts: impl IntoIterator<Item = String>) -> Self {
+        self.webhooks =
+            Some(Arc::new(Webhooks::new(self.engine.clone(), private_hosts.into_iter().collect())));
+        self
+    }
+
+    pub fn binding(mut self, binding: impl Binding) -> Self {
+        self.bindings.push(Box::new(binding));
+        self
+    }
+
+    /// Signs the card: `sign` gets its 1.0 JSON and returns an entry for `signatures`. Only a card
+    /// with a public URL is signed, since otherwise a caller could choose the address that is signed.
+    pub fn sign_card(mut self, sign: impl Fn(&Value) -> Value + Send + Sync + 'static) -> Self {
+        self.signer = Some(Box::new(sign));
+        self
+    }
+
+    /// Serves this tenant alone, and says so on the card. Otherwise each tenant that callers name
+    /// has tasks of its own.
+    pub fn tenant(mut self, tenant: Option<String>) -> Self {
+        self.tenant = tenant;
+        self
+    }
+
+    /// Leaves what came before 1.0 off the card, for callers that hold it to a closed schema.
+    pub fn current_card_only(mut self) -> Self {
+        self.offers_legacy = false;
+        self
+    }
+
     /// Serves until `stop` resolves, then lets working tasks finish for a few seconds.
     pub async fn serve(self, listener: TcpListener, stop: impl Future<Output = ()>) -> io::Result<()> {
         let engine = self.engine.clone();
+        let deliver =
+            |webhooks| AbortOnDropHandle::new(tokio::spawn(webhooks::deliver_until_dropped(webhooks)));
+        let _delivering = self.webhooks.clone().map(deliver);
         let stop_accepting = CancellationToken::new();
         // Each chunk is a small write that should leave at once.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let serving = axum::serve(listener, self.router());
+        let serving = axum::serve(listener, Arc::new(self).router());
         let mut serving =
             pin!(serving.with_graceful_shutdown(stop_accepting.clone().cancelled_owned()).into_future());
         tokio::select! {
@@ -70,14 +156,14 @@ impl Server {
         tokio::time::timeout(LAST_WRITE_TIME, serving).await.unwrap_or(Ok(()))
     }
 
-    fn router(self) -> Router {
+    fn router(self: Arc<Self>) -> Router {
         // A proxy may pass the public URL's path on or strip it, so both are served.
-        let prefix =
-            self.addresses.public_url.as_ref().map(PublicUrl::path_prefix).filter(|path| !path.is_empty());
+        let prefix = Some(self.addresses.path_prefix()).filter(|path| !path.is_empty());
         let mut router = Router::new().without_v07_checks();
         for prefix in [""].into_iter().chain(prefix) {
             router = router
                 .route(&format!("{prefix}/"), post(rpc::handle).get(card::serve))
+                .route(&format!("{prefix}/agent/authenticatedExtendedCard"), get(card::serve_extended))
                 .route(&format!("{prefix}/healthz"), get(async || "ok\n"));
             for path in CARD_PATHS {
                 router = router.route(&format!("{prefix}{path}"), get(card::serve));
@@ -86,6 +172,12 @@ impl Server {
         if let Some(prefix) = prefix {
             router = router.route(prefix, post(rpc::handle).get(card::serve));
         }
-        router.with_state(Arc::new(self))
+        let router = router.fallback(rest::handle).with_state(self.clone());
+        let router =
+            self.bindings.iter().fold(router, |router, binding| router.merge(binding.routes(self.clone())));
+        match self.addresses.cors() {
+            Some(cors) => router.layer(cors),
+            None => router,
+        }
     }
 }

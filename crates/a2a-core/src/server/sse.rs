@@ -8,32 +8,24 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, stream};
 
+use super::http::Responder;
 use crate::engine::{Follower, Sent};
+use crate::model::{ArtifactChunk, Task};
 use crate::wire::Generation;
-use crate::wire::jsonrpc::Responder;
 use crate::wire::write::EventRef;
 
 /// Under the 5 s read timeout that httpx, and so every Python client, has by default.
 const KEEP_ALIVE: Duration = Duration::from_secs(3);
 
-pub(super) fn respond(responder: Responder, sent: Sent) -> Response {
+pub(super) fn respond(mut responder: Responder, sent: Sent) -> Response {
     let mut opening = Vec::new();
     let body = match sent {
         Sent::Reply(message) => {
-            write_event(&mut opening, &responder, EventRef::Message(&message));
+            write_event(&mut opening, &mut responder, EventRef::Message(&message));
             Body::from(opening)
         }
         Sent::Task(follower) => {
-            let task = follower.task();
-            write_event(&mut opening, &responder, EventRef::Task(&task));
-            // Before 1.0, only a final status event ends a stream.
-            if follower.has_ended() && responder.generation == Generation::V0_3 {
-                write_event(
-                    &mut opening,
-                    &responder,
-                    EventRef::Status(&task.id, &task.context_id, &task.status),
-                );
-            }
+            write_opening(&mut opening, &mut responder, follower.task(), follower.has_ended());
             let updates = stream::unfold(Some((follower, responder)), next_write);
             Body::from_stream(stream::iter([opening]).chain(updates).map(Ok::<_, Infallible>))
         }
@@ -46,13 +38,30 @@ pub(super) fn respond(responder: Responder, sent: Sent) -> Response {
     (headers, body).into_response()
 }
 
+/// The task so far. 0.1 has no event for that, so it gets the pieces.
+fn write_opening(out: &mut Vec<u8>, responder: &mut Responder, task: Task, has_ended: bool) {
+    let Task { id, context_id, status, artifacts, .. } = &task;
+    if responder.generation == Generation::V0_1 {
+        for artifact in artifacts.iter().cloned() {
+            let chunk = ArtifactChunk { artifact, append: false, last_chunk: has_ended };
+            write_event(out, responder, EventRef::Artifact(id, context_id, &chunk));
+        }
+    } else {
+        write_event(out, responder, EventRef::Task(&task));
+    }
+    // Before 1.0, only a final status event ends a stream.
+    if responder.generation == Generation::V0_1 || (has_ended && responder.generation == Generation::V0_3) {
+        write_event(out, responder, EventRef::Status(id, context_id, status));
+    }
+}
+
 type Open = Option<(Follower, Responder)>;
 
 /// Everything that is ready goes out in one write.
 async fn next_write(open: Open) -> Option<(Vec<u8>, Open)> {
-    let (mut follower, responder) = open?;
+    let (mut follower, mut responder) = open?;
     let mut out = Vec::with_capacity(512);
-    let read = follower.read(|event| write_event(&mut out, &responder, event));
+    let read = follower.read(|event| write_event(&mut out, &mut responder, event));
     match tokio::time::timeout(KEEP_ALIVE, read).await {
         Ok(Ok(true)) => {}
         Ok(Ok(false)) => return None,
@@ -68,7 +77,7 @@ async fn next_write(open: Open) -> Option<(Vec<u8>, Open)> {
     Some((out, Some((follower, responder))))
 }
 
-fn write_event(out: &mut Vec<u8>, responder: &Responder, event: EventRef) {
+fn write_event(out: &mut Vec<u8>, responder: &mut Responder, event: EventRef) {
     frame(out, |out| responder.write_result(out, &event));
 }
 

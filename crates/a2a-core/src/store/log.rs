@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::model::*;
@@ -118,7 +118,7 @@ pub fn latest_state(entries: &[Arc<Entry>]) -> Option<TaskState> {
 
 pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
     let mut status: Option<&TaskStatus> = None;
-    let mut history = Vec::new();
+    let (mut history, mut states) = (Vec::new(), Vec::new());
     let mut artifacts = IndexMap::new();
     for entry in entries {
         match &**entry {
@@ -127,7 +127,11 @@ pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
                 history.extend(question.and_then(|status| status.message.as_deref()).cloned());
                 history.push(message.clone());
             }
-            Entry::Status(latest) | Entry::Note(latest) => status = Some(latest),
+            Entry::Status(latest) => {
+                states.push(json!({ "state": latest.state.to_string(), "timestamp": latest.timestamp }));
+                status = Some(latest);
+            }
+            Entry::Note(latest) => status = Some(latest),
             Entry::Artifact(chunk) => chunk.apply_to(&mut artifacts),
             Entry::Asked(_) | Entry::Step { .. } | Entry::Recovered => {}
         }
@@ -138,6 +142,6 @@ pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
         status: status.cloned().unwrap_or_default(),
         artifacts: artifacts.into_values().collect(),
         history,
-        metadata: Metadata::new(),
+        metadata: [("statusHistory".to_owned(), states.into())].into_iter().collect(),
     }
 }

@@ -1,6 +1,6 @@
 //! Tasks kept in memory, within bounds of age and size.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -38,6 +38,8 @@ struct Tasks {
     by_context: HashMap<ContextId, BTreeSet<(Instant, TaskId)>>,
     settled: BTreeSet<(Instant, TaskId)>,
     bytes: usize,
+    /// Each with the time that it is next due.
+    webhooks: HashMap<TaskId, BTreeMap<String, (Subscription, Option<i64>)>>,
 }
 
 struct Kept {
@@ -87,6 +89,7 @@ impl Tasks {
         let Some(kept) = self.settled.pop_first().and_then(|(_, id)| self.by_id.remove(&id)) else { return };
         let head = kept.log.head;
         self.bytes -= kept.bytes;
+        self.webhooks.remove(&head.id);
         if let Some(fingerprint) = head.fingerprint
             && self.by_fingerprint.get(&fingerprint) == Some(&head.id)
         {
@@ -139,9 +142,89 @@ impl TaskStore for MemoryStore {
         Ok(tasks.by_id.get(id).and_then(|kept| kept.log.entries.get(version..)).unwrap_or_default().to_vec())
     }
 
+    async fn list(&self, filter: &Filter) -> Result<Listed, StoreError> {
+        let tasks = self.unexpired();
+        let wanted = tasks.by_id.values().filter(|Kept { log: TaskLog { head, .. }, state, .. }| {
+            head.caller == filter.caller
+                && filter.context.as_ref().is_none_or(|context| *context == head.context_id)
+                && filter.state.is_none_or(|wanted| wanted == *state)
+        });
+        let placed = wanted.map(|Kept { log, .. }| {
+            ((latest_status_time(&log.entries).unwrap_or_default(), &log.head.id), log)
+        });
+        let mut matches: Vec<_> = placed.filter(|((time, _), _)| *time >= filter.since).collect();
+        let total = matches.len();
+        matches
+            .retain(|(position, _)| filter.below.as_ref().is_none_or(|(time, id)| *position < (*time, id)));
+        matches.sort_unstable_by_key(|(position, _)| std::cmp::Reverse(*position));
+        let page = matches.into_iter().take(filter.limit);
+        Ok(Listed { logs: page.map(|((time, id), log)| ((time, id.clone()), log.clone())).collect(), total })
+    }
+
+    fn webhooks(&self) -> &dyn WebhookStore {
+        self
+    }
+
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError> {
         let tasks = self.unexpired();
         let logs = tasks.by_context.get(context).into_iter().flatten().map(|(_, id)| &tasks.by_id[id].log);
         Ok(logs.filter(|log| log.head.caller == *caller).cloned().collect())
+    }
+}
+
+#[async_trait]
+impl WebhookStore for MemoryStore {
+    async fn put(&self, subscription: &Subscription) -> Result<(), StoreError> {
+        let mut tasks = self.tasks.lock();
+        if tasks.by_id.contains_key(&subscription.task) {
+            let of_task = tasks.webhooks.entry(subscription.task.clone()).or_default();
+            let id = subscription.webhook.id.clone();
+            let cursor = of_task.get(&id).map_or(subscription.cursor, |(earlier, _)| earlier.cursor);
+            of_task.insert(id, (Subscription { cursor, ..subscription.clone() }, Some(0)));
+        }
+        Ok(())
+    }
+
+    async fn of_task(&self, task: &TaskId) -> Result<Vec<Subscription>, StoreError> {
+        Ok(self
+            .tasks
+            .lock()
+            .webhooks
+            .get(task)
+            .into_iter()
+            .flat_map(BTreeMap::values)
+            .map(|(it, _)| it.clone())
+            .collect())
+    }
+
+    async fn delete(&self, task: &TaskId, id: &str) -> Result<(), StoreError> {
+        self.tasks.lock().webhooks.get_mut(task).map(|of_task| of_task.remove(id));
+        Ok(())
+    }
+
+    async fn claim(&self, now: i64, until: i64, most: usize) -> Result<Vec<Subscription>, StoreError> {
+        let Tasks { by_id, webhooks, .. } = &mut *self.tasks.lock();
+        let all = webhooks.values_mut().flat_map(BTreeMap::values_mut);
+        let due = all.filter(|(it, due)| {
+            due.is_some_and(|due| due <= now) && it.cursor < by_id[&it.task].log.entries.len()
+        });
+        let claim = |(subscription, due): &mut (Subscription, Option<i64>)| {
+            *due = Some(until);
+            subscription.clone()
+        };
+        Ok(due.take(most).map(claim).collect())
+    }
+
+    async fn advance(&self, subscription: &Subscription, due: Option<i64>) -> Result<bool, StoreError> {
+        let mut tasks = self.tasks.lock();
+        let kept = tasks
+            .webhooks
+            .get_mut(&subscription.task)
+            .and_then(|of_task| of_task.get_mut(&subscription.webhook.id));
+        Ok(kept
+            .map(|(kept, next)| {
+                (kept.cursor, kept.failures, *next) = (subscription.cursor, subscription.failures, due)
+            })
+            .is_some())
     }
 }

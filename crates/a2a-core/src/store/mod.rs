@@ -1,7 +1,9 @@
 //! Where tasks are kept: each is a [`TaskHead`] and an append-only log of [`Entry`] values.
 
+mod listing;
 mod log;
 mod memory;
+mod webhooks;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,9 +11,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
+pub use listing::{Filter, Listed, Position, latest_status_time};
 pub(crate) use log::fold;
 pub use log::{Entry, Fingerprint, TaskHead, TaskLog, latest_state};
 pub use memory::{MemoryStore, Retention};
+pub use webhooks::{Subscription, WebhookStore};
 
 use crate::error::{Error, ErrorKind};
 use crate::model::{Caller, ContextId, TaskId};
@@ -36,6 +40,10 @@ pub trait TaskStore: Send + Sync + 'static {
 
     /// One caller's tasks in a conversation, oldest first.
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError>;
+
+    async fn list(&self, filter: &Filter) -> Result<Listed, StoreError>;
+
+    fn webhooks(&self) -> &dyn WebhookStore;
 
     /// This store, if it outlives the process and others may write to it.
     fn shared(&self) -> Option<&dyn SharedStore> {

@@ -22,6 +22,18 @@ pub(crate) fn non_empty<'de, D: Deserializer<'de>, T: From<String>>(input: D) ->
     Ok(Option::<String>::deserialize(input)?.filter(|text| !text.is_empty()).map(T::from))
 }
 
+/// Unlike a state that is reported, one to filter by has to be known.
+pub(crate) fn state_filter<'de, D: Deserializer<'de>>(input: D) -> Result<Option<TaskState>, D::Error> {
+    let Some(name) = non_empty::<_, String>(input)?.filter(|name| name != TaskState::Unknown.names().1)
+    else {
+        return Ok(None);
+    };
+    match TaskState::deserialize(serde::de::value::StrDeserializer::<D::Error>::new(&name))? {
+        TaskState::Unknown => Err(serde::de::Error::custom(format!("{name:?} is no task state"))),
+        state => Ok(Some(state)),
+    }
+}
+
 /// In 1.0, `null` is data too.
 fn even_null<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Value>, D::Error> {
     Value::deserialize(input).map(Some)

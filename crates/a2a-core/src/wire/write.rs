@@ -4,10 +4,10 @@ use base64::display::Base64Display;
 use base64::engine::general_purpose::STANDARD;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use super::Generation::{self, V0_3, V1};
+use super::Generation::{self, V0_1, V0_3, V1};
 use crate::model::*;
 
-/// A value as one generation spells it.
+/// A value as one generation spells it. For 0.1 this is 0.3, which `early` then translates.
 pub(crate) struct Wire<'a, T: ?Sized>(pub Generation, pub &'a T);
 
 /// An [`Event`] by reference, which is how a task's log gives them out.
@@ -44,7 +44,6 @@ macro_rules! object {
         object.end()
     }};
 }
-pub(super) use object;
 
 struct WireList<'a, T>(Generation, &'a [T]);
 
@@ -64,15 +63,15 @@ impl Serialize for Wire<'_, Part> {
         match (generation, &part.content) {
             (_, Content::Text(text)) => object.serialize_entry("text", text)?,
             // Before 1.0, data has to be an object.
-            (V0_3, Content::Data(data)) if !data.is_object() => {
+            (V0_1 | V0_3, Content::Data(data)) if !data.is_object() => {
                 object.serialize_entry("data", &serde_json::json!({ "value": data }))?;
             }
             (_, Content::Data(data)) => object.serialize_entry("data", data)?,
-            (V0_3, _) => object.serialize_entry("file", &LegacyFile(part))?,
+            (V0_1 | V0_3, _) => object.serialize_entry("file", &LegacyFile(part))?,
             (V1, Content::Raw(raw)) => object.serialize_entry("raw", &Base64(raw))?,
             (V1, Content::Url(url)) => object.serialize_entry("url", url)?,
         }
-        if generation == V0_3 {
+        if generation != V1 {
             let kind = match part.content {
                 Content::Text(_) => "text",
                 Content::Data(_) => "data",
@@ -123,13 +122,13 @@ impl Serialize for Wire<'_, Message> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Wire(generation, message) = *self;
         let role = match (generation, message.role) {
-            (V0_3, Role::User) => "user",
-            (V0_3, Role::Agent) => "agent",
+            (V0_1 | V0_3, Role::User) => "user",
+            (V0_1 | V0_3, Role::Agent) => "agent",
             (V1, Role::User) => "ROLE_USER",
             (V1, Role::Agent) => "ROLE_AGENT",
         };
         object!(serializer, {
-            "kind" if generation == V0_3 => "message",
+            "kind" if generation != V1 => "message",
             "messageId" => message.message_id,
             "role" => role,
             "parts" => WireList(generation, &message.parts),
@@ -171,7 +170,7 @@ impl Serialize for Wire<'_, Task> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Wire(generation, task) = *self;
         object!(serializer, {
-            "kind" if generation == V0_3 => "task",
+            "kind" if generation != V1 => "task",
             "id" => task.id,
             "contextId" => task.context_id,
             "status" => Wire(generation, &task.status),
@@ -186,7 +185,7 @@ impl Serialize for Wire<'_, EventRef<'_>> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let body = EventBody(self.0, *self.1);
         match (self.0, self.1) {
-            (V0_3, _) => body.serialize(serializer),
+            (V0_1 | V0_3, _) => body.serialize(serializer),
             (V1, EventRef::Task(_)) => object!(serializer, { "task" => body }),
             (V1, EventRef::Message(_)) => object!(serializer, { "message" => body }),
             (V1, EventRef::Status(..)) => object!(serializer, { "statusUpdate" => body }),
@@ -204,14 +203,14 @@ impl Serialize for EventBody<'_> {
             EventRef::Task(task) => Wire(generation, task).serialize(serializer),
             EventRef::Message(message) => Wire(generation, message).serialize(serializer),
             EventRef::Status(task_id, context_id, status) => object!(serializer, {
-                "kind" if generation == V0_3 => "status-update",
+                "kind" if generation != V1 => "status-update",
                 "taskId" => task_id,
                 "contextId" => context_id,
                 "status" => Wire(generation, status),
-                "final" if generation == V0_3 => status.state.is_settled(),
+                "final" if generation != V1 => status.state.is_settled(),
             }),
             EventRef::Artifact(task_id, context_id, chunk) => object!(serializer, {
-                "kind" if generation == V0_3 => "artifact-update",
+                "kind" if generation != V1 => "artifact-update",
                 "taskId" => task_id,
                 "contextId" => context_id,
                 "artifact" => Wire(generation, &chunk.artifact),
@@ -233,3 +232,9 @@ macro_rules! serialize_as_current {
     )*};
 }
 serialize_as_current!(Part, Message, Artifact, TaskStatus, Task);
+
+impl Serialize for TaskState {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.names().1)
+    }
+}

@@ -42,10 +42,12 @@ async fn one_card_at_both_paths_and_each_of_its_interfaces_works() {
     let newest = Client::connect(&agent.address.to_string()).await.unwrap();
     assert_eq!(old_path.card_json(), newest.card_json());
     assert_eq!(newest.generation(), Generation::V1);
-    assert_eq!(newest.card().interfaces.len(), 2);
+    assert_eq!(newest.card().interfaces.len(), 3);
     for interface in &newest.card().interfaces {
-        let generation = Generation::of_version(&interface.protocol_version).unwrap();
-        uses_every_method(&Client::connect_as(&interface.url, generation).await.unwrap()).await;
+        let (generation, binding) =
+            (Generation::of_version(&interface.protocol_version), Some(interface.protocol_binding.clone()));
+        let options = client::ClientOptions { generation, binding, ..Default::default() };
+        uses_every_method(&Client::connect_with(&interface.url, options).await.unwrap()).await;
     }
 }
 
@@ -63,7 +65,7 @@ async fn the_card_names_the_port_and_the_name_that_the_caller_used() {
         ("0.0.0.0:9", "http://127.0.0.1:9/"),
         ("[::]:9", "http://[::1]:9/"),
     ] {
-        assert_eq!(urls_on_card(agent.address, host).await, [url; 3]);
+        assert_eq!(urls_on_card(agent.address, host).await, [url; 4]);
     }
 }
 
@@ -71,7 +73,7 @@ async fn the_card_names_the_port_and_the_name_that_the_caller_used() {
 async fn the_card_holds_exactly_the_public_url() {
     for url in ["https://trip.example/x", "https://trip.example", "http://trip.example:80/x/"] {
         let agent = serve_with(EngineOptions::default(), |server| server.public_url(url.parse().ok())).await;
-        assert_eq!(urls_on_card(agent.address, "trip.example").await, [url; 3]);
+        assert_eq!(urls_on_card(agent.address, "trip.example").await, [url; 4]);
     }
     for unusable in ["trip.example", "http://0.0.0.0:80/", "https://me:secret@trip.example/"] {
         assert!(unusable.parse::<PublicUrl>().is_err(), "{unusable}");

@@ -48,6 +48,14 @@ impl TaskStore for Watched {
         self.memory.entries_after(id, version).await
     }
 
+    async fn list(&self, filter: &Filter) -> Result<Listed, StoreError> {
+        self.memory.list(filter).await
+    }
+
+    fn webhooks(&self) -> &dyn WebhookStore {
+        &self.memory
+    }
+
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError> {
         self.memory.conversation(caller, context).await
     }

@@ -1,0 +1,139 @@
+//! The protocol's calls, one for one.
+
+use std::time::Duration;
+
+use futures::{StreamExt, TryStreamExt};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::{Agent, Client, ClientError, Events, Results};
+use crate::error::ErrorKind;
+use crate::model::*;
+use crate::wire::{Generation, Method, params, read};
+
+/// For calls that involve no work by the agent.
+const QUICK_CALL_TIME: Duration = Duration::from_secs(30);
+
+impl Client {
+    /// One send. With `wait`, the agent replies when the task is finished or waiting.
+    pub async fn send(&self, message: &Message, wait: bool) -> Result<Event, ClientError> {
+        self.send_once(params::send(self.generation(), message, wait, None)).await
+    }
+
+    /// Sends without waiting, and has the task's progress posted to a webhook.
+    pub async fn send_with_webhook(
+        &self,
+        message: &Message,
+        webhook: &Webhook,
+    ) -> Result<Event, ClientError> {
+        self.send_once(params::send(self.generation(), message, false, Some(webhook))).await
+    }
+
+    /// One stream, which may end early. [`call`](Self::call) takes care of that.
+    pub async fn stream(&self, message: &Message) -> Result<Events, ClientError> {
+        self.results(Method::Stream, params::send(self.generation(), message, true, None)).await.map(events)
+    }
+
+    pub async fn subscribe(&self, task: &TaskId) -> Result<Events, ClientError> {
+        self.results(Method::Subscribe, json!({ "id": task })).await.map(events)
+    }
+
+    pub async fn get(&self, task: &TaskId) -> Result<Task, ClientError> {
+        self.quick(Method::Get, json!({ "id": task })).await
+    }
+
+    /// With at most the latest `length` messages of its history.
+    pub async fn get_with_history(&self, task: &TaskId, length: usize) -> Result<Task, ClientError> {
+        self.quick(Method::Get, json!({ "id": task, "historyLength": length })).await
+    }
+
+    pub async fn list(&self, query: &TaskQuery) -> Result<TaskPage, ClientError> {
+        self.quick(Method::List, json!(query)).await
+    }
+
+    pub async fn cancel(&self, task: &TaskId) -> Result<Task, ClientError> {
+        self.quick(Method::Cancel, json!({ "id": task })).await
+    }
+
+    /// The card for callers who have authenticated.
+    pub async fn extended_card(&self) -> Result<AgentCard, ClientError> {
+        self.quick(Method::ExtendedCard, json!({})).await
+    }
+
+    pub async fn set_webhook(&self, task: &TaskId, webhook: &Webhook) -> Result<Webhook, ClientError> {
+        let webhook =
+            params::webhook(self.generation(), &Webhook { task_id: Some(task.clone()), ..webhook.clone() });
+        read_webhook(&self.quick(Method::SetWebhook, webhook).await?)
+    }
+
+    pub async fn webhook(&self, task: &TaskId, id: &str) -> Result<Webhook, ClientError> {
+        read_webhook(
+            &self.quick(Method::GetWebhook, params::webhook_name(self.generation(), task, Some(id))).await?,
+        )
+    }
+
+    pub async fn webhooks(&self, task: &TaskId) -> Result<Vec<Webhook>, ClientError> {
+        let list: Value =
+            self.quick(Method::ListWebhooks, params::webhook_name(self.generation(), task, None)).await?;
+        list.get("configs").unwrap_or(&list).as_array().into_iter().flatten().map(read_webhook).collect()
+    }
+
+    pub async fn delete_webhook(&self, task: &TaskId, id: &str) -> Result<(), ClientError> {
+        self.quick::<Value>(Method::DeleteWebhook, params::webhook_name(self.generation(), task, Some(id)))
+            .await
+            .map(drop)
+    }
+
+    async fn send_once(&self, params: Value) -> Result<Event, ClientError> {
+        read::event(&self.result(Method::Send, params).await?).map_err(ClientError::unreadable)
+    }
+
+    async fn quick<T: DeserializeOwned>(&self, method: Method, params: Value) -> Result<T, ClientError> {
+        let silent = |_| ClientError::Disconnected {
+            url: self.endpoint().to_string(),
+            cause: format!("no answer in {QUICK_CALL_TIME:?}"),
+        };
+        let json =
+            tokio::time::timeout(QUICK_CALL_TIME, self.result(method, params)).await.map_err(silent)??;
+        serde_json::from_str(&json).map_err(ClientError::unreadable)
+    }
+
+    async fn result(&self, method: Method, params: Value) -> Result<String, ClientError> {
+        self.results(method, params)
+            .await?
+            .try_next()
+            .await?
+            .ok_or_else(|| ClientError::unreadable("it is empty"))
+    }
+
+    async fn results(&self, method: Method, mut params: Value) -> Result<Results, ClientError> {
+        let Agent { card, interface, generation, transport, options, is_trusted, .. } = &*self.0;
+        if *generation == Generation::V1 && !interface.tenant.is_empty() {
+            params["tenant"] = json!(interface.tenant);
+        }
+        let headers = options.request_headers(*generation, Some(card), *is_trusted)?;
+        transport.call(method, params, headers).await.map_err(|error| match error {
+            ClientError::Refused(refusal)
+                if refusal.kind == ErrorKind::Unauthenticated
+                    && !is_trusted
+                    && options.credentials.is_some() =>
+            {
+                let origin = self.endpoint().origin().ascii_serialization();
+                ErrorKind::Unauthenticated
+                    .because(format!(
+                        "its card leads to {origin}, where credentials do not follow; give that address"
+                    ))
+                    .into()
+            }
+            error => error,
+        })
+    }
+}
+
+fn events(results: Results) -> Events {
+    results.map(|json| read::event(&json?).map_err(ClientError::unreadable)).boxed()
+}
+
+fn read_webhook(json: &Value) -> Result<Webhook, ClientError> {
+    params::read_webhook(json).map_err(ClientError::unreadable)
+}

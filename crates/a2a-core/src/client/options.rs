@@ -1,0 +1,84 @@
+//! How a client is to talk to one agent.
+
+use std::fmt;
+use std::sync::Arc;
+
+use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
+
+use super::{ClientError, Connector};
+use crate::model::{AgentCard, SecurityScheme};
+use crate::wire::{EXTENSION_HEADERS, Generation, VERSION_HEADER};
+
+const USUAL_KEY_HEADER: &str = "x-api-key";
+
+/// Credentials and the hook's headers go only to the origin of the address that was given, never to
+/// another that a card or a redirect names.
+#[derive(Clone, Default)]
+pub struct ClientOptions {
+    /// The default is the newest that the card offers.
+    pub generation: Option<Generation>,
+    /// The default is the card's first that this client has.
+    pub binding: Option<String>,
+    pub credentials: Option<Credentials>,
+    /// Adds to the headers of each request.
+    pub headers: Option<Arc<dyn Fn(&mut HeaderMap) + Send + Sync>>,
+    /// The URIs of extensions to ask for.
+    pub extensions: Vec<String>,
+    /// Bindings besides JSON-RPC and REST.
+    pub connectors: Vec<Arc<dyn Connector>>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Credentials {
+    Bearer(String),
+    /// Sent in the header that the card names.
+    ApiKey(String),
+}
+
+impl fmt::Debug for Credentials {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if matches!(self, Self::Bearer(_)) { "Bearer(..)" } else { "ApiKey(..)" })
+    }
+}
+
+impl ClientOptions {
+    pub(super) fn request_headers(
+        &self,
+        generation: Generation,
+        card: Option<&AgentCard>,
+        is_trusted: bool,
+    ) -> Result<HeaderMap, ClientError> {
+        let unfit = |what| {
+            ClientError::Address(format!("{what} cannot be sent in a header; check for stray characters"))
+        };
+        let mut headers = HeaderMap::new();
+        headers.insert(VERSION_HEADER, HeaderValue::from_static(generation.version()));
+        if !self.extensions.is_empty() {
+            let name = EXTENSION_HEADERS[usize::from(generation != Generation::V1)];
+            headers
+                .insert(name, self.extensions.join(", ").parse().map_err(|_| unfit("an extension's URI"))?);
+        }
+        if !is_trusted {
+            return Ok(headers);
+        }
+        if let Some(credentials) = &self.credentials {
+            let (name, value) = match credentials {
+                Credentials::Bearer(token) => (AUTHORIZATION, format!("Bearer {}", token.trim())),
+                Credentials::ApiKey(key) => (key_header(card), key.trim().to_owned()),
+            };
+            let mut value = HeaderValue::try_from(value).map_err(|_| unfit("the token or key"))?;
+            value.set_sensitive(true);
+            headers.insert(name, value);
+        }
+        self.headers.iter().for_each(|hook| hook(&mut headers));
+        Ok(headers)
+    }
+}
+
+fn key_header(card: Option<&AgentCard>) -> HeaderName {
+    let named = card.into_iter().flat_map(|card| &card.security).find_map(|(_, scheme)| match scheme {
+        SecurityScheme::ApiKey { header } => header.parse().ok(),
+        _ => None,
+    });
+    named.unwrap_or(HeaderName::from_static(USUAL_KEY_HEADER))
+}

@@ -1,0 +1,123 @@
+//! What JSON-RPC and REST share: reading a JSON body, and writing an answer or an error.
+
+use axum::body::Body;
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::service::Answer;
+use super::sse;
+use crate::error::{Error, ErrorKind};
+use crate::limits::{MIB, REQUEST};
+use crate::wire::write::Wire;
+use crate::wire::{Generation, early, jsonrpc, rest};
+
+pub(super) const JSON: &str = "application/json";
+pub(super) const A2A_JSON: &str = "application/a2a+json";
+
+/// Writes the responses to one request.
+pub(super) struct Responder {
+    pub envelope: Envelope,
+    pub generation: Generation,
+    pub media_type: &'static str,
+    /// The HTTP status of an error, where the binding's usual one is not it.
+    pub refusal: Option<u16>,
+    early: early::Writer,
+}
+
+pub(super) enum Envelope {
+    /// With the request's id, once that has been read.
+    JsonRpc(Option<Box<RawValue>>),
+    Rest,
+}
+
+impl Responder {
+    pub(super) fn new(envelope: Envelope) -> Self {
+        Self {
+            envelope,
+            generation: Generation::V1,
+            media_type: JSON,
+            refusal: None,
+            early: early::Writer::default(),
+        }
+    }
+
+    /// A browser sends JSON to another site only after asking it, so requiring that type keeps pages out.
+    pub(super) async fn read_json(&mut self, head: &Parts, body: Body) -> Result<Bytes, Error> {
+        let too_large = |_| {
+            ErrorKind::TooLarge
+                .because(format!("the request is incomplete or over the limit of {} MiB", REQUEST / MIB))
+        };
+        let body = axum::body::to_bytes(body, REQUEST).await.map_err(too_large)?;
+        let content_type = head.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
+        let essence = content_type.unwrap_or_default().split(';').next().unwrap_or_default().trim();
+        if !body.is_empty() && ![JSON, A2A_JSON].iter().any(|json| json.eq_ignore_ascii_case(essence)) {
+            self.refusal = Some(415);
+            return Err(ErrorKind::ContentTypeNotSupported
+                .because("send the request with Content-Type: application/json"));
+        }
+        Ok(body)
+    }
+
+    pub(super) fn respond(mut self, answer: Result<Answer, Error>) -> Response {
+        let mut json = Vec::with_capacity(1024);
+        let status = match answer {
+            Ok(Answer::Stream(sent)) => return sse::respond(self, sent),
+            Ok(Answer::One(single)) => {
+                self.write_result(&mut json, &*single);
+                StatusCode::OK
+            }
+            Err(error) => {
+                self.write_error(&mut json, &error);
+                StatusCode::from_u16(self.status_of(&error)).expect("a status from the table")
+            }
+        };
+        let mut response =
+            (status, [(header::CONTENT_TYPE, HeaderValue::from_static(self.media_type))], json)
+                .into_response();
+        if status == StatusCode::UNAUTHORIZED {
+            response.headers_mut().insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
+        }
+        response
+    }
+
+    pub(super) fn write_result<T>(&mut self, out: &mut Vec<u8>, result: &T)
+    where
+        for<'a> Wire<'a, T>: Serialize,
+    {
+        let result = Wire(self.generation, result);
+        match &self.envelope {
+            Envelope::Rest => write(out, result),
+            Envelope::JsonRpc(id) if self.generation == Generation::V0_1 => {
+                write(out, jsonrpc::success(id.as_deref(), self.early.result(&serde_json::json!(result))));
+            }
+            Envelope::JsonRpc(id) => write(out, jsonrpc::success(id.as_deref(), result)),
+        }
+    }
+
+    pub(super) fn write_error(&self, out: &mut Vec<u8>, error: &Error) {
+        match &self.envelope {
+            Envelope::Rest => write(out, rest::failure(error, self.status_of(error))),
+            Envelope::JsonRpc(id) => write(out, jsonrpc::failure(id.as_deref(), self.generation, error)),
+        }
+    }
+
+    /// JSON-RPC's own errors travel with 200, but not those that HTTP has a status for.
+    fn status_of(&self, error: &Error) -> u16 {
+        let is_about_http =
+            matches!(error.kind, ErrorKind::Unauthenticated | ErrorKind::Forbidden | ErrorKind::TooLarge);
+        let usual = if is_about_http || matches!(self.envelope, Envelope::Rest) {
+            error.kind.spelling().http
+        } else {
+            200
+        };
+        self.refusal.unwrap_or(usual)
+    }
+}
+
+fn write(out: &mut Vec<u8>, json: impl Serialize) {
+    serde_json::to_writer(out, &json).expect("the model always serializes");
+}

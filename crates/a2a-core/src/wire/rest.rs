@@ -1,0 +1,90 @@
+//! The REST binding's paths, queries and errors. Its bodies are 1.0's parameters and results.
+
+use percent_encoding::percent_decode_str;
+use serde_json::{Value, json};
+use url::Url;
+
+use super::Method;
+use crate::error::{Error, ErrorKind};
+use crate::model::Metadata;
+
+/// The method at a path, with the parameters that the path holds. One more leading segment is a tenant.
+pub(crate) fn route(verb: &str, path: &str) -> Option<(Method, Metadata)> {
+    let segments: Vec<_> = path
+        .split('/')
+        .filter(|it| !it.is_empty())
+        .map(|it| percent_decode_str(it).decode_utf8_lossy())
+        .collect();
+    let with_tenant = |tenants: usize| {
+        Method::routes().find_map(|(method, wanted, pattern)| {
+            // The specification gives both verbs for subscribing.
+            let takes_verb = verb == wanted || (method == Method::Subscribe && verb == "GET");
+            let pattern: Vec<_> =
+                std::iter::repeat_n("{tenant}", tenants).chain(pattern.split('/')).collect();
+            let mut params = Metadata::new();
+            for (pattern, segment) in pattern.iter().zip(&segments) {
+                match placeholder(pattern) {
+                    Some((name, suffix)) => {
+                        drop(params.insert(name.into(), segment.strip_suffix(suffix)?.into()))
+                    }
+                    None => (pattern == segment).then_some(())?,
+                }
+            }
+            (takes_verb && pattern.len() == segments.len()).then_some((method, params))
+        })
+    };
+    with_tenant(0).or_else(|| with_tenant(1))
+}
+
+/// A query's parameters, typed as JSON would have them.
+pub(crate) fn query_params(query: &str) -> impl Iterator<Item = (String, Value)> {
+    url::form_urlencoded::parse(query.as_bytes()).map(|(key, value)| {
+        let is_text = !["pagesize", "historylength", "includeartifacts"]
+            .contains(&&*key.replace('_', "").to_lowercase());
+        let typed = if is_text { None } else { value.to_lowercase().parse::<Value>().ok() };
+        (key.into_owned(), typed.unwrap_or_else(|| value.into()))
+    })
+}
+
+/// The verb, URL and body of a call.
+pub(crate) fn request(base: &Url, method: Method, mut params: Value) -> (&'static str, Url, Option<Value>) {
+    let (_, verb, pattern) =
+        Method::routes().find(|route| route.0 == method).expect("every method has a route");
+    let mut take = |name: &str| params.as_object_mut()?.remove(name)?.as_str().map(str::to_owned);
+    let mut url = base.clone();
+    if let Ok(mut path) = url.path_segments_mut() {
+        path.pop_if_empty().extend(take("tenant"));
+        path.extend(pattern.split('/').map(|segment| match placeholder(segment) {
+            Some((name, suffix)) => take(name).unwrap_or_default() + suffix,
+            None => segment.to_owned(),
+        }));
+    }
+    if verb == "POST" {
+        return (verb, url, Some(params));
+    }
+    for (key, value) in params.as_object().into_iter().flatten() {
+        url.query_pairs_mut().append_pair(key, &value.as_str().map_or_else(|| value.to_string(), Into::into));
+    }
+    (verb, url, None)
+}
+
+fn placeholder(segment: &str) -> Option<(&str, &str)> {
+    segment.strip_prefix('{')?.split_once('}')
+}
+
+pub(crate) fn failure(error: &Error, http: u16) -> Value {
+    let status = error.kind.spelling().status;
+    json!({ "error": { "code": http, "status": status, "message": error.message, "details": error.kind.details() } })
+}
+
+/// The error in a body, if it is one.
+pub(crate) fn read_failure(json: &str) -> Option<Error> {
+    #[derive(serde::Deserialize)]
+    struct Body {
+        error: Value,
+    }
+    let Body { error } = serde_json::from_str(json).ok()?;
+    let kind =
+        ErrorKind::from_details(&error["details"]).or(ErrorKind::spelled(|it| error["status"] == it.status));
+    Some(kind.unwrap_or(ErrorKind::Internal).because(error["message"].as_str()?))
+}
