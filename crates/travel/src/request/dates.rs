@@ -35,6 +35,7 @@ const HOLIDAY_MONTHS: [(&str, i8); 4] = [
     ("christmas|xmas|クリスマス|年末|年越し", 12),
 ];
 const UNTIL: &str = "-|~|to|until|till|through|thru|から|より";
+const LEAVING: &str = "leaving|leave|departing|back|home|returning|return|out|until|till|to";
 const ORDINAL: &str = "st|nd|rd|th";
 
 /// The start, and the nights if a last day is given too.
@@ -47,8 +48,17 @@ pub(super) fn dates(text: &Text, numbers: &[Number], today: Date) -> (Option<Sta
     let Some(start) = first.on_or_after(today) else { return (None, None) };
     let end = first.last_day.and_then(|day| WrittenDay { day, ..first }.on_or_after(start));
     let end = end.or_else(|| days.find_map(|day| day.on_or_after(start).filter(|&end| end > start)));
+    let end = end.or_else(|| numbers.iter().find_map(|number| leaving_day(number, start)));
     let nights = end.and_then(|end| u32::try_from((end - start).get_days()).ok());
     (Some(Start::Date(start)), nights.filter(|nights| (1..=120).contains(nights)))
+}
+
+/// A last day with no month of its own, as in "arriving on 3 May and leaving on the 7th".
+fn leaving_day(number: &Number, start: Date) -> Option<Date> {
+    let before = skip_back_optional(skip_back(number.before, "the")?, "on");
+    let is_last = ends(before, LEAVING) && starts(number.after, ORDINAL);
+    let day = i8::try_from(number.count(31).filter(|_| is_last)?).ok()?;
+    start.series(1.day()).skip(1).take(31).find(|date| date.day() == day)
 }
 
 #[derive(Clone, Copy)]

@@ -33,6 +33,7 @@ impl Route {
     pub(super) fn read(text: &Text, mentions: Vec<Mention>) -> Route {
         let mut names = believable_names(text, mentions);
         share_roles_in_lists(text, &mut names);
+        mark_flight_stops(text, &mut names);
         mark_unspoken_origin(text, &mut names);
 
         let mut route = Route::default();
@@ -202,4 +203,16 @@ fn choices(name: &Named, names: &[Named]) -> Vec<Place> {
         pool.iter().filter(is_near).copied().collect()
     };
     rivals(&[near(0.0), near(1000.0)].into_iter().find(|places| !places.is_empty()).unwrap_or(pool))
+}
+
+/// "With a stop in" names a visit on an overland route, but a change of planes when the rest is a flight away.
+fn mark_flight_stops(text: &Text, names: &mut [Named]) {
+    const FLIGHT_KM: f64 = 1000.0;
+    let positions: Vec<_> = names.iter().map(|name| name.likeliest().position).collect();
+    for (name, here) in names.iter_mut().zip(&positions) {
+        let near = positions.iter().filter(|there| there.distance_km(*here) < FLIGHT_KM).count();
+        if near == 1 && ends(text.before(name.mention.span.start), "a stop in|one stop in|a stop at") {
+            name.role = name.role.or(Some(Role::Stopover));
+        }
+    }
 }

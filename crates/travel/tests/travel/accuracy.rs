@@ -48,10 +48,15 @@ fn everyday_requests() {
 
 #[test]
 fn other_phrasings() {
-    assert!(score(include_str!("requests/variants.tsv"), 96) >= 1.0);
+    assert!(score(include_str!("requests/variants.tsv"), 98) >= 1.0);
 }
 
 #[test]
 fn sealed_requests() {
     assert!(score(include_str!("requests/sealed.tsv"), 100) >= 0.97);
+}
+
+#[test]
+fn independent_requests() {
+    assert!(score(include_str!("requests/independent.tsv"), 100) >= 0.97);
 }
