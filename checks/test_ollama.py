@@ -29,7 +29,8 @@ def test_a_trip_spread_over_three_protocols_and_three_libraries(ollama: str) -> 
     for step in report["steps"]:
         advice = step["data"]["advice"]
         assert step["backend"] == advice["model"] == MODELS[step["id"]]
-        assert advice["text"].strip()
+        # Vetting may leave out all that the model said.
+        assert advice["text"].strip() or advice["sentences_left_out"]
         assert advice["text"].strip() in step["text"]
-        # A cut-off advice is followed by the note that says so.
-        assert step["text"].strip().endswith(advice["text"].strip()) == advice["complete"]
+        assert ("途中で切れています" not in step["text"]) == advice["complete"]
+        assert ("文は省きました" in step["text"]) == (advice["sentences_left_out"] > 0)

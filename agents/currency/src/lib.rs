@@ -3,6 +3,7 @@
 mod conversion;
 mod local_money;
 mod quote;
+mod sums;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};

@@ -2,11 +2,12 @@
 
 use futures::future::join_all;
 use serde_json::json;
-use travel::{Country, Currency, Place, Rate, format_number, round_significant};
-use travel_agent::{Brief, Facts};
+use travel::{Country, Currency, Lang, Place, Rate, format_number, round_significant};
+use travel_agent::{Brief, Facts, country_in_sentence};
 use travel_sources::Sources;
 
 use crate::quote::{Quote, full_name, quote, rate_line};
+use crate::sums::Sums;
 
 /// Multiples of a round sum worth about a dollar or less: from a snack to a night's stay.
 const TABLE: [f64; 5] = [1.0, 5.0, 10.0, 50.0, 100.0];
@@ -21,7 +22,12 @@ pub(crate) async fn describe(sources: &Sources, brief: &Brief, places: &[Place])
     }
     let each =
         groups.iter().enumerate().map(|(index, group)| of_countries(sources, brief, group, index == 0));
-    Facts::of_countries(join_all(each).await)
+    let mut facts = Facts::of_countries(join_all(each).await);
+    let is_abroad = places.iter().any(|place| place.country.currency() != Some(brief.home.currency));
+    if brief.home.assumed && is_abroad && brief.lang == Lang::En {
+        facts.text += &format!("\nI assumed that you count in {}.\n", brief.home.currency.code);
+    }
+    facts
 }
 
 /// The countries share a currency.
@@ -32,10 +38,14 @@ async fn of_countries(
     with_budget: bool,
 ) -> Facts {
     let (country, lang, home) = (countries[0], brief.lang, brief.home.currency);
-    let names =
-        countries.iter().map(|it| it.name.get(lang)).collect::<Vec<_>>().join(lang.pick("と", " and "));
+    let names = countries
+        .iter()
+        .map(|it| country_in_sentence(it, lang))
+        .collect::<Vec<_>>()
+        .join(lang.pick("と", " and "));
     let Some(local) = country.currency() else {
-        let text = lang.pick(format!("{names}に通貨はありません。\n"), format!("{names} has no currency.\n"));
+        let text = lang
+            .pick(format!("{names}に通貨はありません。\n"), format!("There is no currency for {names}.\n"));
         return Facts { text, data: json!({ "country": country.code, "currency": null, "home": home.code }) };
     };
     let money = full_name(local, lang);
@@ -75,9 +85,6 @@ async fn of_countries(
         text += &format!("\n{}\n", table(brief, local, rate));
     }
     text += &provenance;
-    if brief.home.assumed && rate.is_some() {
-        text += lang.pick("", " I assumed that you count in US dollars.");
-    }
     Facts { text: text + "\n", data }
 }
 
@@ -99,6 +106,7 @@ fn table(brief: &Brief, local: &Currency, rate: &Rate) -> String {
 /// The planner's estimate in local money, or else the budget that the traveller stated.
 fn budget(brief: &Brief, local: &Currency, rate: &Rate) -> Option<(String, [f64; 2])> {
     let (lang, home) = (brief.lang, brief.home.currency);
+    let (local_sums, home_sums) = (Sums::new(local, home, lang), Sums::new(home, local, lang));
     let rounded = |sum: f64| round_significant(sum / rate.value, 3);
     if let Some(planned) =
         brief.planned.as_ref().and_then(|plan| plan.budget.as_ref()).filter(|it| it.currency == home.code)
@@ -109,20 +117,21 @@ fn budget(brief: &Brief, local: &Currency, rate: &Rate) -> Option<(String, [f64;
             .zip(planned.local_high)
             .filter(|_| planned.local_currency.as_deref() == Some(local.code));
         let range = given.map_or([planned.low, planned.high].map(rounded), Into::into);
-        let ([low, high], [from, to]) = (
-            range.map(|sum| local.format(sum, lang)),
-            [planned.low, planned.high].map(|sum| home.format(sum, lang)),
-        );
+        let (there, here) = (local_sums.range(range), home_sums.range([planned.low, planned.high]));
         let line = lang.pick(
-            format!("プランの予算（{from}〜{to}）は、現地通貨で{low}〜{high}"),
-            format!("The plan's budget of {from} to {to} is {low} to {high}"),
+            format!("プラン全体の予算（{here}）は、約{there}"),
+            format!("The whole plan's budget of {here} is about {there}"),
         );
         return Some((line, range));
     }
-    let stated = brief.request.budget.filter(|budget| budget.currency == home)?.amount;
-    let (given, sum) = (home.format(stated, lang), local.format(rounded(stated), lang));
-    Some((
-        lang.pick(format!("ご予算の{given}は約{sum}"), format!("Your budget of {given} is about {sum}")),
-        [rounded(stated); 2],
-    ))
+    let stated = brief.request.budget.filter(|budget| budget.currency == home)?;
+    let (given, sum) = (home_sums.exact(stated.amount), local_sums.exact(rounded(stated.amount)));
+    let each = if stated.per_person { lang.pick("1人", " each") } else { "" };
+    let daily = if stated.per_day { lang.pick("1日", " a day") } else { "" };
+    let per = if stated.per_person || stated.per_day { "あたり" } else { "" };
+    let line = lang.pick(
+        format!("ご予算（{each}{daily}{per}{given}）は、約{sum}"),
+        format!("Your budget of {given}{each}{daily} is about {sum}"),
+    );
+    Some((line, [rounded(stated.amount); 2]))
 }

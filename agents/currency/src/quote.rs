@@ -5,6 +5,8 @@ use travel::{Currency, Lang, Rate};
 use travel_agent::Brief;
 use travel_sources::Sources;
 
+use crate::sums::Sums;
+
 /// Markets close for long weekends, so a rate this old is still the latest.
 const FRESH_DAYS: i32 = 5;
 
@@ -67,7 +69,7 @@ pub(crate) fn full_name(currency: &Currency, lang: Lang) -> String {
 /// `1 EUR = 178円`, and the other way round when that is the easier figure to keep in mind.
 pub(crate) fn rate_line(rate: &Rate, local: &Currency, home: &Currency, lang: Lang) -> String {
     let one = |from: &Currency, to: &Currency, value| {
-        format!("{} = {}", from.format(1.0, lang), to.format_rounded(value, lang))
+        format!("{} = {}", Sums::new(from, to, lang).exact(1.0), Sums::new(to, from, lang).rounded(value))
     };
     let forward = one(local, home, rate.value);
     if rate.value >= 1.0 {

@@ -27,12 +27,10 @@ impl AgentExecutor for Language {
 
     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
         let brief = self.0.brief(turn).await?;
-        let places = match brief.countries() {
-            Ok(places) => places,
-            Err(question) => return Ok(question),
-        };
-        let countries = places.iter().map(|place| spoken::describe(&self.0.sources, &brief, place));
-        let facts = travel_agent::Facts::of_countries(futures::future::join_all(countries).await);
+        if let Err(question) = brief.destination() {
+            return Ok(question);
+        }
+        let facts = spoken::describe(&self.0.sources, &brief).await;
         self.0.respond(turn, &brief, "getting by in the local language", facts).await
     }
 }

@@ -48,12 +48,20 @@ pub(crate) async fn find(
         return table(main, rows.collect(), &tip, (&phrases.page.credit(lang), &phrases.page.url), lang);
     }
 
-    let missing = lang.pick(
-        format!("\n{name}の会話集は手元にありません。{note}\n"),
-        format!("\nI have no {name} phrases at hand. {note}\n"),
-    );
-    let is_useful =
-        |it: &&Language| it.code != lang.code() && (it.is_official() || it.share >= Some(USEFUL_SHARE));
+    let missing = match sources.is_offline() {
+        true => lang.pick(
+            format!("\n{name}の会話集は内蔵ガイドになく、オフラインのため取得もできません。\n"),
+            format!("\nThe built-in guide has no {name} phrases, and others need the network.\n"),
+        ),
+        false => lang.pick(
+            format!("\n{name}の会話集は見つかりませんでした。{note}\n"),
+            format!("\nI found no {name} phrases. {note}\n"),
+        ),
+    };
+    // Hotels and airports use English even where few others do.
+    let is_useful = |it: &&Language| {
+        it.code != lang.code() && (it.is_official() || it.share >= Some(USEFUL_SHARE) || it.code == "en")
+    };
     let second = country
         .languages
         .iter()

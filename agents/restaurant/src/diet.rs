@@ -3,6 +3,10 @@
 use travel::{Diet, Listing};
 
 const NEGATIONS: [&str; 7] = ["no", "not", "non", "few", "little", "nothing", "without"];
+/// After a mention, these take a promise back: "vegetarians will struggle".
+const RETRACTIONS: [&str; 8] =
+    ["not", "none", "limited", "scarce", "unavailable", "struggle", "beware", "elsewhere"];
+const JAPANESE_NEGATIONS: [&str; 4] = ["ない", "ません", "不可", "非対応"];
 /// How many words before a mention are searched for a negation.
 const NEGATION_REACH: usize = 4;
 
@@ -20,7 +24,7 @@ fn rule(diet: Diet) -> Rule {
         Diet::Pescatarian => Rule::Needs(&["fish", "seafood", "sushi", "vegetarian", "vegan", "魚", "寿司"]),
         Diet::Halal => Rule::Needs(&["halal", "ハラル", "ハラール"]),
         Diet::Kosher => Rule::Needs(&["kosher", "コーシャ"]),
-        Diet::GlutenFree => Rule::Needs(&["gluten", "coeliac", "celiac", "グルテンフリー"]),
+        Diet::GlutenFree => Rule::Needs(&["glutenfree", "coeliac", "celiac", "グルテンフリー"]),
         Diet::NoPork => {
             Rule::Shuns(&["pork", "ham", "bacon", "sausage", "tonkatsu", "ramen", "suckling", "豚"])
         }
@@ -38,23 +42,23 @@ fn rule(diet: Diet) -> Rule {
 
 pub(crate) fn suits(listing: &Listing, diet: Diet) -> bool {
     let text = format!("{}. {}", listing.name, listing.description).to_lowercase();
+    let text = text.replace("-free", "free").replace("gluten free", "glutenfree");
+    let mut clauses = text.split(['.', ';', ',', '。', '、']);
     match rule(diet) {
-        Rule::Needs(words) => offers(&text, words),
-        Rule::Shuns(words) => !offers(&text, words),
+        Rule::Needs(words) => clauses.any(|clause| offers(clause, words, &RETRACTIONS)),
+        Rule::Shuns(words) => !clauses.any(|clause| offers(clause, words, &[])),
     }
 }
 
-fn offers(text: &str, wanted: &[&str]) -> bool {
-    let in_japanese = wanted.iter().any(|word| !word.is_ascii() && text.contains(word));
-    in_japanese
-        || text.split(['.', ';', ',']).any(|clause| {
-            let words: Vec<_> =
-                clause.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty()).collect();
-            words.iter().enumerate().any(|(at, word)| {
-                let is_wanted =
-                    wanted.contains(word) || word.strip_suffix('s').is_some_and(|one| wanted.contains(&one));
-                is_wanted
-                    && !words[at.saturating_sub(NEGATION_REACH)..at].iter().any(|it| NEGATIONS.contains(it))
-            })
-        })
+fn offers(clause: &str, wanted: &[&str], retractions: &[&str]) -> bool {
+    if wanted.iter().any(|word| !word.is_ascii() && clause.contains(word)) {
+        return !JAPANESE_NEGATIONS.iter().any(|negation| clause.contains(negation));
+    }
+    let words: Vec<_> =
+        clause.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    words.iter().enumerate().any(|(at, word)| {
+        (wanted.contains(word) || word.strip_suffix('s').is_some_and(|one| wanted.contains(&one)))
+            && !words[at.saturating_sub(NEGATION_REACH)..at].iter().any(|it| NEGATIONS.contains(it))
+            && !words[at..].iter().any(|it| retractions.contains(it))
+    })
 }

@@ -3,7 +3,7 @@
 use serde_json::json;
 use travel::guide::{Dish, Guide};
 use travel::{Lang, Place};
-use travel_agent::{Brief, Facts};
+use travel_agent::{Brief, Facts, country_in_sentence};
 
 use crate::outing::Outing;
 
@@ -11,7 +11,7 @@ const MOST_DISHES: usize = 6;
 
 pub(crate) fn describe(brief: &Brief, place: &Place, outings: &[Outing]) -> Facts {
     let (country, lang, diets) = (place.country, brief.lang, &brief.request.diet);
-    let name = country.name.get(lang);
+    let name = country_in_sentence(country, lang);
     let Some(guide) = Guide::of(country) else {
         let text = lang.pick(
             format!("{name}の料理は内蔵ガイドに載っていません。\n"),
@@ -37,11 +37,16 @@ pub(crate) fn describe(brief: &Brief, place: &Place, outings: &[Outing]) -> Fact
             diets.iter().map(|diet| diet.name().get(lang)).collect::<Vec<_>>().join(lang.pick("・", ", "));
         let avoid =
             unsuitable.iter().map(|dish| dish.name.get(lang)).collect::<Vec<_>>().join(lang.pick("、", ", "));
-        text += if suitable.is_empty() { "" } else { "\n" };
-        text += &lang.pick(
-            format!("「{diet}」に合わせ、一般的な材料をもとに選びました。だしや調理法は店によって違うので、注文の前に確認してください。"),
-            format!("Chosen for your diet ({diet}) by their usual ingredients. Kitchens differ, so ask before you order."),
-        );
+        text += &match suitable.is_empty() {
+            true => lang.pick(
+                format!("内蔵ガイドの料理には、そのままで「{diet}」に合うものがありません。材料を変えられるか、店で相談してください。"),
+                format!("No dish in the guide suits your diet ({diet}) as usually made. Ask whether the kitchen can adapt one."),
+            ),
+            false => lang.pick(
+                format!("\n「{diet}」に合う料理を、一般的な材料をもとに選びました。材料や調理法は店によって違うので、注文の前に確認してください。"),
+                format!("\nChosen for your diet ({diet}) by their usual ingredients. Kitchens differ, so ask before you order."),
+            ),
+        };
         if !avoid.is_empty() {
             text += &lang.pick(format!("避けたい料理：{avoid}。"), format!(" Usually unsuitable: {avoid}."));
         }
@@ -57,7 +62,7 @@ pub(crate) fn describe(brief: &Brief, place: &Place, outings: &[Outing]) -> Fact
 
 fn line(dish: &Dish, lang: Lang) -> String {
     let (name, local, about) = (dish.name.get(lang), &dish.local, dish.about.get(lang));
-    match (lang, name.to_lowercase() == local.to_lowercase()) {
+    match (lang, name.to_lowercase() == local.to_lowercase().replace('・', "と")) {
         (Lang::Ja, true) => format!("- **{name}**：{about}\n"),
         (Lang::Ja, false) => format!("- **{name}**（{local}）：{about}\n"),
         (Lang::En, true) => format!("- **{name}**: {about}\n"),

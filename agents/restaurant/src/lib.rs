@@ -2,6 +2,9 @@
 
 mod diet;
 mod dishes;
+mod districts;
+mod eateries;
+mod entry;
 mod meals;
 mod outing;
 mod places;

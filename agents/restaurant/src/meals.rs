@@ -3,10 +3,11 @@
 use a2a_core::{Failure, Turn};
 use serde::Deserialize;
 use serde_json::json;
-use travel::{Lang, Listing, ListingKind, Tier};
+use travel::{Lang, Listing, Tier};
 use travel_agent::{Brief, Choice, Desk, Question};
 
 use crate::diet;
+use crate::eateries::is_restaurant;
 use crate::outing::Outing;
 
 const WALK_KM: f64 = 1.5;
@@ -46,7 +47,7 @@ pub(crate) fn candidates<'a>(brief: &Brief, outing: &Outing, listings: &'a [List
     };
     let suitable = listings
         .iter()
-        .filter(|it| it.kind == ListingKind::Eat && diets.iter().all(|&diet| diet::suits(it, diet)));
+        .filter(|it| is_restaurant(it, listings) && diets.iter().all(|&diet| diet::suits(it, diet)));
     let is_in_town = outing.stops.iter().all(|(_, at)| at.distance_km(outing.town.position) < 2.0 * DIET_KM);
     let mut ranked: Vec<_> = suitable
         .filter_map(|listing| {
@@ -83,32 +84,35 @@ pub(crate) async fn choose<'a>(
     let mut meals: Vec<Vec<Meal>> = offers.iter().map(|_| Vec::new()).collect();
     let mut serve = |outing: usize, listing: &'a Listing, translation| {
         let room = if offers[outing].0.day.is_some() { PER_DAY } else { PER_TOWN };
-        if meals[outing].len() < room && meals.iter().flatten().all(|meal| meal.listing.name != listing.name)
-        {
-            meals[outing].push(Meal { listing, translation });
-        }
+        let fits = meals[outing].len() < room
+            && meals.iter().flatten().all(|meal| meal.listing.name != listing.name);
+        meals[outing].extend(fits.then_some(Meal { listing, translation }));
+        fits
     };
     let mut picked_for = Vec::new();
     for pick in choice.made().iter().flat_map(|made| &made.picks) {
-        if let Some(&(_, outing, listing)) = offered.iter().find(|(id, ..)| *id == pick.id) {
-            // A figure in a translation would be the model's own.
-            let is_usable = listing.page.lang != brief.lang
-                && !listing.description.is_empty()
-                && !pick.about.contains(char::is_numeric);
-            serve(
-                outing,
-                listing,
-                Some(pick.about.clone()).filter(|about| is_usable && !about.trim().is_empty()),
-            );
+        if let Some(&(_, outing, listing)) = offered.iter().find(|(id, ..)| *id == pick.id)
+            && serve(outing, listing, translation(brief, listing, &pick.about))
+        {
             picked_for.push(outing);
         }
     }
     for (outing, (_, listings)) in
         offers.iter().enumerate().filter(|(outing, _)| !picked_for.contains(outing))
     {
-        listings.iter().for_each(|listing| serve(outing, listing, None));
+        for listing in listings {
+            serve(outing, listing, None);
+        }
     }
     Ok((meals, choice))
+}
+
+/// A figure or a new name in a translation would be the model's own.
+fn translation(brief: &Brief, listing: &Listing, about: &str) -> Option<String> {
+    let is_needed = listing.page.lang != brief.lang && !listing.description.is_empty();
+    let is_faithful = !about.contains(char::is_numeric)
+        && brief.vouches(&format!("{}\n{}", listing.name, listing.description), about);
+    (is_needed && is_faithful && !about.trim().is_empty()).then(|| about.to_owned())
 }
 
 async fn ask(
@@ -129,11 +133,7 @@ async fn ask(
              with no figures and nothing added.",
             brief.lang.pick("Japanese", "English")
         ),
-        material: &format!(
-            "Request: {}\n\n{}",
-            travel::users_words(turn.request()),
-            rows.collect::<String>()
-        ),
+        material: &format!("Request: {}\n\n{}", brief.words, rows.collect::<String>()),
         schema: json!({
             "type": "object",
             "properties": { "picks": { "type": "array", "items": {

@@ -61,12 +61,12 @@ impl Desk {
                  prices, sums or rates, and name only places that the material names. {MATERIAL_RULE}",
                 lang.pick("natural Japanese (です・ます調)", "English"),
             );
+            let facts = without_map_links(&text);
             let material = format!(
-                "Facts:\n{text}\n\nThe request, after any earlier agents' answers:\n{}",
-                turn.request()
+                "Facts:\n{facts}\n\nThe request, after any earlier agents' answers:\n{}",
+                request(turn, brief)
             );
-            // Earlier agents' advice is no evidence, so only these facts and the user's words vouch for a name.
-            let vetter = Vetter::new(brief, format!("{text}\n{}", travel::users_words(turn.request())));
+            let vetter = brief.vetter(&facts, Vec::deserialize(&data["unverified"]).unwrap_or_default());
             let mut streamed = false;
             let advice = turn.step("advice", async {
                 streamed = true;
@@ -82,6 +82,18 @@ impl Desk {
         writer.finish_with([Part::data(data)]);
         Ok(Outcome::Completed)
     }
+}
+
+/// Drops link definitions such as `[map 1]: https://...`, which tell a model nothing.
+fn without_map_links(facts: &str) -> String {
+    let is_definition = |line: &&str| line.starts_with('[') && line.contains("]: http");
+    facts.lines().filter(|line| !is_definition(line)).collect::<Vec<_>>().join("\n")
+}
+
+/// The prompt as it came, and whatever else the user has said.
+fn request(turn: &Turn, brief: &Brief) -> String {
+    let later = brief.words.lines().filter(|line| !turn.request().contains(line));
+    [turn.request()].into_iter().chain(later).collect::<Vec<_>>().join("\n")
 }
 
 async fn advise(

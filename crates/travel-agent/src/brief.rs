@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use travel::{Country, Home, Lang, Place, TripRequest, users_words};
 
+use crate::vetting::Vetter;
 use crate::{Choice, Desk, Planned, Question};
 
 const DESTINATION_KEY: &str = "destination";
@@ -13,6 +14,8 @@ const DESTINATION_KEY: &str = "destination";
 /// The user's request, with what they have replied and what the planner has settled.
 pub struct Brief {
     pub request: TripRequest,
+    /// All that the user has said about this trip, oldest first, without any agent's answer.
+    pub words: String,
     /// The language to answer in.
     pub lang: Lang,
     pub home: Home,
@@ -38,14 +41,20 @@ impl Desk {
         let today = jiff::ZonedDateTime::now().date();
 
         let words = text("userRequest").unwrap_or_else(|| users_words(turn.request()));
-        let mut request = TripRequest::parse(words, today);
-        if names_no_place(&request) && text("userRequest").is_none() {
-            request = as_follow_up(turn, words, today).await?.unwrap_or(request);
+        let (mut request, mut said) = (TripRequest::parse(words, today), vec![words.to_owned()]);
+        if names_no_place(&request)
+            && text("userRequest").is_none()
+            && let Some((trip, earlier)) = earlier_trip(turn, today).await?
+        {
+            request = trip.with_answer(words);
+            said.splice(..0, earlier);
         }
-        let to_others = metadata.get("userReplies").and_then(Value::as_array).into_iter().flatten();
-        let to_others: Vec<_> = to_others.filter_map(|reply| reply.as_str().map(str::to_owned)).collect();
-        for reply in to_others.into_iter().chain(turn.answers(DESTINATION_KEY).map(Message::text)) {
+        // Without `userRequest` the words come from the prompt, which already ends in these replies.
+        let to_others = text("userRequest").and(metadata.get("userReplies")).and_then(Value::as_array);
+        let to_others = to_others.into_iter().flatten().filter_map(|reply| reply.as_str().map(str::to_owned));
+        for reply in to_others.chain(turn.answers(DESTINATION_KEY).map(Message::text)) {
             request = request.with_answer(&reply);
+            said.push(reply);
         }
         let lang = text("lang").and_then(|lang| lang.parse().ok()).unwrap_or(request.lang);
 
@@ -55,7 +64,7 @@ impl Desk {
         if let Some(place) = planned.as_ref().and_then(Planned::destination) {
             request = settled_on(request, &place);
         } else if names_no_place(&request)
-            && let Some((quote, place)) = self.read_destination(turn, words).await?
+            && let Some((quote, place)) = self.read_destination(turn, &said).await?
         {
             let (quote, label) = (travel::markdown::plain(&quote), place.label(lang));
             assumption = Some(lang.pick(
@@ -68,13 +77,19 @@ impl Desk {
         // The home currency follows the user's own words, whatever language the answer is in.
         let home = request.home();
         request.lang = lang;
-        Ok(Brief { request, lang, home, today, planned, assumption })
+        Ok(Brief { request, words: said.join("\n"), lang, home, today, planned, assumption })
     }
 
     /// The model has to quote the words that it goes by, and the gazetteer has to know the place.
-    async fn read_destination(&self, turn: &Turn, words: &str) -> Result<Option<(String, Place)>, Failure> {
+    async fn read_destination(
+        &self,
+        turn: &Turn,
+        said: &[String],
+    ) -> Result<Option<(String, Place)>, Failure> {
+        let words = &said.join("\n");
         let question = Question {
-            key: "reading",
+            // Each reply gets a reading of its own, not the saved one.
+            key: &format!("reading-{}", said.len()),
             task: "Find the one place that this travel request names, misspells or describes beyond doubt. Give \
                    `words` (copied exactly from the request), `place` (its town, region or country in English) and \
                    `country` (ISO 3166 alpha-2). If the request leaves the place open, give three empty strings.",
@@ -105,17 +120,40 @@ impl Brief {
         }
     }
 
-    /// The first place in each country of the trip: by the plan if there is one, else by the request.
+    /// The trip's places in order, each once: by the plan if there is one, else by the request.
+    pub fn places(&self) -> Vec<Place> {
+        let mut places = Vec::new();
+        for place in self.planned.iter().flat_map(|plan| &plan.days).filter_map(|day| day.place()) {
+            places.extend((!places.contains(&place)).then_some(place));
+        }
+        if places.is_empty() { self.request.destinations.clone() } else { places }
+    }
+
+    /// The first place in each country of the trip.
     pub fn countries(&self) -> Result<Vec<Place>, Outcome> {
         self.destination()?;
-        let days = self.planned.iter().flat_map(|plan| &plan.days);
-        let mut places: Vec<_> = days.filter_map(|day| day.town()).collect();
-        if places.is_empty() {
-            places.clone_from(&self.request.destinations);
-        }
-        let mut seen = std::collections::HashSet::new();
+        let (mut places, mut seen) = (self.places(), std::collections::HashSet::new());
         places.retain(|place| seen.insert(place.country.code));
         Ok(places)
+    }
+
+    /// Whether a model's `words` stay within `source`: no sums, reserved claims or new names.
+    pub fn vouches(&self, source: &str, words: &str) -> bool {
+        self.vetter(source, Vec::new()).passes(words)
+    }
+
+    /// Earlier agents' prose may be a model's, so of their answers only the plan's places are evidence.
+    pub(crate) fn vetter(&self, facts: &str, mut unverified: Vec<String>) -> Vetter {
+        let days = self.planned.iter().flat_map(|plan| &plan.days);
+        let stops = days.flat_map(|day| &day.stops).map(|stop| stop.name.as_str());
+        let places = self.places();
+        let towns =
+            places.iter().flat_map(|place| [place.name, place.country.name]).map(|it| it.get(self.lang));
+        let mut evidence = vec![facts, &self.words];
+        evidence.extend(stops);
+        towns.for_each(|town| evidence.push(town));
+        unverified.extend(self.planned.iter().flat_map(|plan| plan.unverified.clone()));
+        Vetter::new(self, &evidence.join("\n"), &unverified)
     }
 }
 
@@ -128,17 +166,22 @@ fn settled_on(request: TripRequest, place: &Place) -> TripRequest {
     if request.question().is_some() { request.with_answer(&place.label(Lang::En)) } else { request }
 }
 
-/// "Make it 3 nights" means something only after an earlier request in the conversation.
-async fn as_follow_up(turn: &Turn, words: &str, today: Date) -> Result<Option<TripRequest>, Failure> {
-    let mut trip: Option<TripRequest> = None;
+/// The trip that the conversation has settled, and the words that did. "Make it 3 nights" refers to it.
+async fn earlier_trip(turn: &Turn, today: Date) -> Result<Option<(TripRequest, Vec<String>)>, Failure> {
+    let (mut trip, mut said): (Option<TripRequest>, _) = (None, Vec::new());
     for task in turn.conversation().await? {
-        for said in task.history.iter().filter(|message| message.role == Role::User).map(Message::text) {
-            let alone = TripRequest::parse(&said, today);
+        for prompt in task.history.iter().filter(|message| message.role == Role::User).map(Message::text) {
+            let words = users_words(&prompt);
+            let alone = TripRequest::parse(words, today);
             trip = Some(match trip {
-                Some(trip) if trip.question().is_some() || names_no_place(&alone) => trip.with_answer(&said),
-                _ => alone,
+                Some(trip) if trip.question().is_some() || names_no_place(&alone) => trip.with_answer(words),
+                _ => {
+                    said.clear();
+                    alone
+                }
             });
+            said.push(words.to_owned());
         }
     }
-    Ok(trip.filter(|trip| trip.question().is_none()).map(|trip| trip.with_answer(words)))
+    Ok(trip.filter(|trip| trip.question().is_none()).map(|trip| (trip, said)))
 }

@@ -10,6 +10,9 @@ pub struct Planned {
     #[serde(default)]
     pub days: Vec<PlannedDay>,
     pub budget: Option<PlannedBudget>,
+    /// What the planner's model named from memory.
+    #[serde(default)]
+    pub(crate) unverified: Vec<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -60,6 +63,11 @@ impl Planned {
 impl PlannedDay {
     pub fn town(&self) -> Option<Place> {
         Place::find_in(&self.town_en, Country::by_code(&self.country)?)
+    }
+
+    /// A town that the gazetteer lacks still tells the country.
+    pub(crate) fn place(&self) -> Option<Place> {
+        self.town().or_else(|| Some(Country::by_code(&self.country)?.place()))
     }
 }
 

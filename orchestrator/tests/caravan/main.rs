@@ -3,6 +3,7 @@
 mod command;
 mod guests;
 
+mod answers;
 mod borders;
 mod mistakes;
 mod models;

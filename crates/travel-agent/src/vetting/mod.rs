@@ -3,50 +3,19 @@
 //! A sentence that states a sum, a rate, the currency or the official language is left out, since
 //! code has printed those. One that names something that the facts do not is marked unverified.
 
-use travel::{Currency, Lang};
+mod claims;
+mod names;
+
+use travel::Lang;
 
 use crate::Brief;
-
-const RESERVED_CLAIMS: [&str; 8] = [
-    "official language",
-    "national language",
-    "official currency",
-    "currency is",
-    "公用語",
-    "国語は",
-    "法定通貨",
-    "通貨は",
-];
-const MONEY_SIGNS: &str = "$€£¥￥₩฿₹₫₺円";
-const MONEY_WORDS: [&str; 8] = ["dollar", "euro", "yen", "cent", "rate", "price", "cost", "buck"];
-const JAPANESE_MONEY_WORDS: [&str; 6] = ["ドル", "ユーロ", "レート", "料金", "価格", "為替"];
-const LARGE_NUMBERS: [&str; 6] = ["hundred", "thousand", "million", "百", "千", "万"];
-/// Capitalised, yet no claim about the place.
-const COMMON_NAMES: &str = "I English Japanese ATM ATMs SIM eSIM Wi Fi WiFi QR PIN ID AM PM OK Visa Mastercard Day \
-    Monday Tuesday Wednesday Thursday Friday Saturday Sunday Mondays Fridays Saturdays Sundays January February March \
-    April May June July August September October November December 英語 日本語 現地語 言語 外国語 単語 敬語";
-/// In Japanese, a run of katakana or kanji with one of these in it is a name.
-const NAME_MARKS: [&str; 12] = [
-    "ホテル",
-    "レストラン",
-    "カフェ",
-    "旅館",
-    "食堂",
-    "美術館",
-    "博物館",
-    "寺",
-    "宮殿",
-    "市場",
-    "広場",
-    "語",
-];
+use claims::Claims;
+use names::Names;
 
 pub(crate) struct Vetter {
     lang: Lang,
-    /// Lower case.
-    facts: String,
-    /// What the trip's currencies are called, in lower case.
-    money_names: Vec<String>,
+    claims: Claims,
+    names: Names,
     pending: String,
     /// The list marker of a sentence that was left out, for the next one in its line.
     marker: Option<String>,
@@ -55,27 +24,22 @@ pub(crate) struct Vetter {
 }
 
 impl Vetter {
-    pub(crate) fn new(brief: &Brief, facts: String) -> Self {
-        let local =
-            brief.request.destinations.iter().flat_map(|place| place.country.currencies.iter().copied());
+    /// `unverified` names stay so, even though `facts` lists them.
+    pub(crate) fn new(brief: &Brief, facts: &str, unverified: &[String]) -> Self {
+        let places = brief.places();
+        let local = places.iter().flat_map(|place| place.country.currencies.iter().copied());
         let asked = brief.request.conversion.iter().flat_map(|it| [it.from, it.to]);
-        Self::for_currencies(brief.lang, &facts, local.chain(asked).chain([brief.home.currency]))
+        let claims = Claims::new(local.chain(asked).chain([brief.home.currency]));
+        Self::with(brief.lang, claims, Names::new(brief.lang, facts, unverified))
     }
 
-    fn for_currencies(lang: Lang, facts: &str, currencies: impl Iterator<Item = &'static Currency>) -> Self {
-        let names = currencies.flat_map(|currency| [Lang::En, Lang::Ja].map(|lang| currency.name.get(lang)));
-        let money_names =
-            names.filter_map(|name| name.rsplit([' ', '・']).next()).map(str::to_lowercase).collect();
-        let facts = facts.to_lowercase();
-        Self {
-            lang,
-            facts,
-            money_names,
-            pending: String::new(),
-            marker: None,
-            line_is_open: false,
-            left_out: 0,
-        }
+    fn with(lang: Lang, claims: Claims, names: Names) -> Self {
+        Self { lang, claims, names, pending: String::new(), marker: None, line_is_open: false, left_out: 0 }
+    }
+
+    /// Whether the words would be neither left out nor marked.
+    pub(crate) fn passes(&self, words: &str) -> bool {
+        !self.claims.states_a_fact(words) && !self.names.has_stranger(words)
     }
 
     /// Returns the sentences that this piece completes.
@@ -100,65 +64,38 @@ impl Vetter {
         let (marker, rest) = sentence.split_at(if self.line_is_open { 0 } else { marker_length(sentence) });
         let (words, gap) = rest.split_at(rest.trim_end().len());
         let ends_line = gap.contains('\n');
+        let follows_omission = self.marker.is_some();
         let marker = self.marker.take().unwrap_or_else(|| marker.to_owned());
-        if self.states_a_fact(words) {
+        if self.claims.states_a_fact(words) {
             self.left_out += 1;
             self.marker = (!ends_line && !self.line_is_open).then_some(marker);
             let closes_line = ends_line && std::mem::take(&mut self.line_is_open);
             return if closes_line { "\n".into() } else { String::new() };
         }
         if words.is_empty() && !self.line_is_open {
-            return gap.to_owned();
+            return if follows_omission { String::new() } else { gap.to_owned() };
         }
         self.line_is_open = !ends_line;
-        let mark = if self.names_a_stranger(words) {
+        let mark = if self.names.has_stranger(words) {
             self.lang.pick("［未確認］", " [unverified]")
         } else {
             ""
         };
         format!("{marker}{words}{mark}{gap}")
     }
-
-    fn states_a_fact(&self, sentence: &str) -> bool {
-        let lower = sentence.to_lowercase();
-        let is_money_word = |word: &str| {
-            let singular = word.to_lowercase();
-            let singular = singular.strip_suffix('s').unwrap_or(&singular);
-            let is_code = word.chars().all(|it| it.is_ascii_uppercase()) && Currency::by_code(word).is_some();
-            is_code || MONEY_WORDS.contains(&singular) || self.money_names.iter().any(|name| name == singular)
-        };
-        let mut japanese =
-            JAPANESE_MONEY_WORDS.into_iter().chain(self.money_names.iter().map(String::as_str));
-        let is_about_money = sentence.contains(|it| MONEY_SIGNS.contains(it))
-            || latin_words(sentence).any(is_money_word)
-            || japanese.any(|word| !word.is_ascii() && sentence.contains(word));
-        let has_figure =
-            sentence.contains(char::is_numeric) || LARGE_NUMBERS.iter().any(|it| lower.contains(it));
-        (is_about_money && has_figure) || RESERVED_CLAIMS.iter().any(|claim| lower.contains(claim))
-    }
-
-    fn names_a_stranger(&self, sentence: &str) -> bool {
-        let is_known = |name: &str| {
-            COMMON_NAMES.split(' ').any(|it| it == name) || self.facts.contains(&name.to_lowercase())
-        };
-        // The first word of a clause is capitalised anyway.
-        let opens_clause = usize::from(self.lang == Lang::En);
-        let clauses = sentence.split([':', '"', '“', '(']);
-        let mut capitalised = clauses.flat_map(|clause| latin_words(clause).skip(opens_clause));
-        let is_name_letter = |it: char| matches!(it, 'ァ'..='ー' | '一'..='鿿');
-        let is_marked =
-            |run: &&str| NAME_MARKS.iter().any(|mark| run.contains(mark) && run.len() > mark.len());
-        let quoted = sentence.split('「').skip(1).filter_map(|rest| Some(rest.split_once('」')?.0));
-        let is_venue = NAME_MARKS.iter().any(|mark| sentence.contains(mark));
-        sentence.contains("://")
-            || capitalised.any(|word| word.starts_with(char::is_uppercase) && !is_known(word))
-            || (sentence.split(|it| !is_name_letter(it)).filter(is_marked).chain(quoted.filter(|_| is_venue)))
-                .any(|name| !is_known(name))
-    }
 }
 
 fn latin_words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !(letter.is_alphabetic() && letter < 'ʰ')).filter(|word| !word.is_empty())
+    text.split(|letter| !is_latin(letter)).filter(|word| !word.is_empty())
+}
+
+fn is_latin(letter: char) -> bool {
+    letter.is_alphabetic() && letter < 'ʰ'
+}
+
+/// `list` is separated by spaces.
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|it| it.eq_ignore_ascii_case(word))
 }
 
 /// The length of a leading `- `, `* ` or `1. `, with its indentation.
@@ -187,14 +124,18 @@ fn sentence_end(text: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
+    use travel::Currency;
+
     use super::*;
 
     /// The same whether the advice comes whole or a letter at a time.
     #[track_caller]
     fn check(lang: Lang, advice: &str, expected: &str) {
-        let facts = "Samarkand Registan Uzbek サマルカンド レギスタン広場 ウズベク語";
+        let facts =
+            "Samarkand, Registan, Uzbek, hotel, palace, Moonstone サマルカンド レギスタン広場 ウズベク語";
         for size in [1, usize::MAX] {
-            let mut vetter = Vetter::for_currencies(lang, facts, Currency::by_code("UZS").into_iter());
+            let names = Names::new(lang, facts, &["Moonstone".into()]);
+            let mut vetter = Vetter::with(lang, Claims::new(Currency::by_code("UZS").into_iter()), names);
             let letters: Vec<char> = advice.chars().collect();
             let vetted: String =
                 letters.chunks(size).map(|piece| vetter.push(&String::from_iter(piece))).collect();
@@ -207,6 +148,10 @@ mod tests {
         let english =
             "1. See the Registan at 8 am. Use ATMs in Samarkand.\n\n2. **Cash:** Carry small som notes.\n";
         check(Lang::En, english, english);
+        let english = "Visit Samarkand's Registan early. Ask your hotel to call one. Keep one card apart.";
+        check(Lang::En, english, english);
+        let japanese = "ホテルのフロントでタクシーを頼めます。一般に少額のスムが十分あると安心です。";
+        check(Lang::Ja, japanese, japanese);
         let japanese =
             "- レギスタン広場は朝8時がおすすめです。タクシーはアプリで呼べます。\n- 英語はホテルで通じます。";
         check(Lang::Ja, japanese, japanese);
@@ -240,6 +185,10 @@ mod tests {
             "グランド・ミラージュ・ホテルが便利です。［未確認］\nフランス語が通じます。［未確認］",
         );
         check(Lang::Ja, "ホテルは「まぼろし」が便利です。", "ホテルは「まぼろし」が便利です。［未確認］");
+        for advice in ["Moonstone opens early.", "Try the Registan Palace Hotel.", "Registan Hotel is near."]
+        {
+            check(Lang::En, advice, &format!("{advice} [unverified]"));
+        }
         check(Lang::En, "## Money\n", " Money\n");
     }
 }
