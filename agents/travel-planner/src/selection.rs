@@ -3,8 +3,8 @@
 use a2a_core::{Failure, Turn};
 use serde::Deserialize;
 use serde_json::json;
+use travel::Lang;
 use travel::plan::{Candidate, Choices, Draft, check};
-use travel::{Lang, users_words};
 use travel_agent::{Brief, Choice, Desk, Question};
 
 /// Few enough for a small model to keep in view.
@@ -30,7 +30,7 @@ pub(crate) async fn ask(
     draft: &Draft,
 ) -> Result<Choice<Selection>, Failure> {
     let per_town = (OFFERED / draft.candidates().count()).max(FEWEST_OFFERED_IN_A_TOWN);
-    let request: String = users_words(turn.request()).chars().take(LONGEST_REQUEST).collect();
+    let request: String = brief.words.chars().take(LONGEST_REQUEST).collect();
     let (mut material, mut offered) = (format!("Request: {request}\n"), Vec::new());
     for (town, nights, pool) in draft.candidates() {
         material += &format!("\n{town}, {nights} nights:\n");

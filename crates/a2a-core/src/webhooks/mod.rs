@@ -88,7 +88,8 @@ impl Webhooks {
         Ok(self
             .engine
             .store()
-            .webhooks(task)
+            .webhooks()
+            .of_task(task)
             .await?
             .into_iter()
             .map(|subscription| subscription.webhook)
