@@ -10,4 +10,5 @@ mod life;
 mod recovery;
 mod store;
 mod streams;
+mod webhooks;
 mod wire;

@@ -23,6 +23,8 @@ crate::on_stores!(
         a_fingerprint_names_one_task_until_that_is_lost,
         a_conversation_is_one_callers_in_order,
         settled_tasks_expire_by_size_and_age,
+        a_listing_is_one_callers_filtered_and_in_order,
+        a_webhook_is_claimed_once_while_it_is_due_and_behind,
     ]
 );
 
@@ -144,4 +146,73 @@ async fn settled_tasks_expire_by_size_and_age(site: Site) {
     assert_eq!(kept().await, [true, false, true, true]);
     tokio::time::sleep(retention.max_age).await;
     assert_eq!(kept().await, [true, false, false, false]);
+}
+
+async fn a_listing_is_one_callers_filtered_and_in_order(site: Site) {
+    let store = site.open().await.tasks(&site.agent, None);
+    let (done, waiting) = (TaskState::Completed, TaskState::InputRequired);
+    for (name, caller, context, state, time) in [
+        ("a", "", "x", done, 30),
+        ("b", "", "y", waiting, 20),
+        ("c", "", "x", done, 20),
+        ("d", "", "x", waiting, 10),
+        ("e", "other", "x", done, 25),
+    ] {
+        let id = format!("{}{name}", site.agent).into();
+        let head = TaskHead { id, caller: caller.into(), context_id: context.into(), fingerprint: None };
+        let status =
+            TaskStatus { state, message: None, timestamp: jiff::Timestamp::from_millisecond(time).ok() };
+        store.create(&head, &opening(name)).await.unwrap();
+        store.append(&head.id, 2, &[Arc::new(Entry::Status(status))]).await.unwrap();
+    }
+    let all = || Filter {
+        caller: Caller::default(),
+        context: None,
+        state: None,
+        since: i64::MIN,
+        below: None,
+        limit: 9,
+    };
+    for (filter, names, total) in [
+        (all(), "acbd", 4),
+        (Filter { limit: 2, ..all() }, "ac", 4),
+        (Filter { below: Some((20, format!("{}c", site.agent).into())), ..all() }, "bd", 4),
+        (Filter { context: Some("x".into()), state: Some(waiting), ..all() }, "d", 1),
+        (Filter { since: 20, ..all() }, "acb", 3),
+    ] {
+        let listed = store.list(&filter).await.unwrap();
+        let found: String = listed.logs.iter().map(|(_, log)| log.task().history[0].text()).collect();
+        assert_eq!((&*found, listed.total), (names, total));
+    }
+}
+
+async fn a_webhook_is_claimed_once_while_it_is_due_and_behind(site: Site) {
+    let (store, head) = (site.open().await.tasks(&site.agent, None), head(None));
+    store.create(&head, &opening("go")).await.unwrap();
+    let webhook = Webhook {
+        id: "w".into(),
+        url: "https://trip.example/".into(),
+        token: Some("t".into()),
+        ..Webhook::default()
+    };
+    let mut it =
+        Subscription { task: head.id.clone(), webhook, generation: Generation::V0_3, cursor: 2, failures: 0 };
+    let hooks = store.webhooks();
+    let claims = async |now| {
+        join_all([0, 1].map(async |_| hooks.claim(now, now + 100, 9).await.unwrap())).await.concat()
+    };
+    hooks.put(&it).await.unwrap();
+    assert_eq!(claims(1).await, []);
+
+    store.append(&head.id, 2, &[status(TaskState::Completed)]).await.unwrap();
+    hooks.put(&Subscription { cursor: 3, ..it.clone() }).await.unwrap();
+    assert_eq!((claims(1).await, claims(100).await), (vec![it.clone()], vec![]));
+    it.failures = 1;
+    assert!(hooks.advance(&it, Some(500)).await.unwrap());
+    assert_eq!((claims(499).await, claims(500).await), (vec![], vec![it.clone()]));
+    assert!(hooks.advance(&it, None).await.unwrap());
+    assert_eq!((claims(9999).await, hooks.of_task(&head.id).await.unwrap()), (vec![], vec![it.clone()]));
+
+    hooks.delete(&head.id, "w").await.unwrap();
+    assert!(!hooks.advance(&it, None).await.unwrap());
 }
