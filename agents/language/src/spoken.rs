@@ -67,12 +67,15 @@ fn overview(country: &Country, places: &[Place], lang: Lang) -> String {
         languages.map(|language| language.name.get(lang)).collect::<Vec<_>>()
     };
     let mut lines = Vec::new();
-    for (status, most, ja, en) in [
+    let mut standings = [
         (LanguageStatus::Official, usize::MAX, "公用語", "Official"),
         (LanguageStatus::DeFacto, usize::MAX, "事実上の公用語", "Official in practice"),
         (LanguageStatus::Regional, MOST_OTHERS, "一部地域の公用語", "Official in some regions"),
         (LanguageStatus::Spoken, MOST_OTHERS, "ほかに話される言語", "Also spoken"),
-    ] {
+    ];
+    // The language that a visitor meets most comes first, even where the law names others.
+    standings.sort_by_key(|(status, ..)| country.languages.first().is_none_or(|main| main.status != *status));
+    for (status, most, ja, en) in standings {
         let names = named(status);
         let more = if names.len() > most { lang.pick("など", " and others") } else { "" };
         let listed = names[..names.len().min(most)].join(lang.pick("、", ", "));
