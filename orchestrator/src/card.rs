@@ -2,18 +2,23 @@
 
 use std::process::ExitCode;
 
-use a2a_core::Client;
+use a2a_core::{AgentCard, Client, SecurityScheme};
+use agent_host::{Settings, SettingsFlags};
 
+use crate::Abort;
+use crate::contact::{self, Contact};
 use crate::screen::{print, printable, printable_json};
-use crate::{Abort, seating};
 
-pub(crate) async fn show(address: &str, json: bool) -> Result<ExitCode, Abort> {
-    let client = seating::connect(address, "start that agent, or correct its address").await?;
-    let text = if json { printable_json(client.card_json()) } else { describe(&client) };
+pub(crate) async fn show(address: &str, flags: &SettingsFlags, json: bool) -> Result<ExitCode, Abort> {
+    let settings = Settings::load(flags)?;
+    contact::warn_of_idle_settings(&settings);
+    let contact = Contact::at(address, &settings)?;
+    let client = contact.connect("start that agent, or correct its address").await?;
+    let text = if json { printable_json(client.card_json()) } else { describe(&client, &contact) };
     print(&format!("{}\n", printable(&text)))
 }
 
-fn describe(client: &Client) -> String {
+fn describe(client: &Client, contact: &Contact) -> String {
     let card = client.card();
     let profile = &card.profile;
     let mut lines = vec![
@@ -21,6 +26,9 @@ fn describe(client: &Client) -> String {
         format!("{}\n", profile.description),
         format!("Address    {}", client.endpoint()),
         format!("Protocol   A2A {} over {}", client.generation().version(), client.binding()),
+        format!("Bindings   {}", bindings(card)),
+        format!("Security   {}", security(card)),
+        format!("Signed     {}", signed(card, contact)),
         format!("Streaming  {}", if card.streaming { "yes" } else { "no" }),
         format!("Takes      {}", profile.input_modes.join(", ")),
         format!("Gives      {}", profile.output_modes.join(", ")),
@@ -31,4 +39,26 @@ fn describe(client: &Client) -> String {
         lines.extend(skill.examples.iter().map(|example| format!("  > {example}")));
     }
     lines.join("\n")
+}
+
+fn bindings(card: &AgentCard) -> String {
+    let offers = card.interfaces.iter().map(|it| format!("{} {}", it.protocol_binding, it.protocol_version));
+    offers.collect::<Vec<_>>().join(", ")
+}
+
+fn security(card: &AgentCard) -> String {
+    let ways = card.security.iter().map(|(name, scheme)| match scheme {
+        SecurityScheme::Bearer => "bearer token".into(),
+        SecurityScheme::ApiKey { header } => format!("API key in {header}"),
+        _ => name.clone(),
+    });
+    ways.reduce(|all, way| format!("{all}, or {way}")).unwrap_or_else(|| "none".into())
+}
+
+fn signed(card: &AgentCard, contact: &Contact) -> String {
+    match contact.trust_setting() {
+        Some(setting) => format!("yes, by a key in {setting}"),
+        None if card.signatures.is_empty() => "no".into(),
+        None => "yes, but not verified; set agents.ID.url and agents.ID.trusted_keys".into(),
+    }
 }

@@ -20,7 +20,7 @@ pub(crate) async fn new(archive: &Archive, flags: &Flags) -> Result<ExitCode, Ab
     let workflow = workflows::load(&flags.workflow)?;
     let cast = match flags.agents.as_slice() {
         [] => bundled_or_named(&workflow, &flags.settings, &flags.settings, |_| false)?,
-        addresses => Cast::of_addresses(addresses, &flags.settings.model)?,
+        addresses => Cast::of_addresses(addresses, &flags.settings)?,
     };
     begin(archive, flags, (message, lang), cast, Recipe::new(workflow, false, &flags.settings)).await
 }
@@ -32,7 +32,7 @@ pub(crate) async fn send(
     text: &[String],
 ) -> Result<ExitCode, Abort> {
     let prompt = prompt(text, flags.lang, None)?;
-    let cast = Cast::of_addresses(&[url.to_owned()], &flags.settings.model)?;
+    let cast = Cast::of_addresses(&[url.to_owned()], &flags.settings)?;
     begin(archive, flags, prompt, cast, Recipe::new(Workflow::bare(), true, &flags.settings)).await
 }
 

@@ -3,6 +3,7 @@
 mod archive;
 mod bundled;
 mod card;
+mod contact;
 mod export;
 mod flags;
 mod launch;
@@ -56,7 +57,7 @@ async fn command(flags: &Flags) -> Result<ExitCode, Abort> {
     agent_host::init_logs(LevelFilter::ERROR)?;
     let format = flags.format();
     if let Some(Command::Card { url }) = &flags.command {
-        return card::show(url, format == Format::Json).await;
+        return card::show(url, &flags.settings, format == Format::Json).await;
     }
     let archive = Archive::open(&flags.settings).await?;
     let result = match &flags.command {

@@ -1,13 +1,13 @@
 //! Who takes each step: an agent somewhere else, or a bundled one started in this process.
 
-use a2a_core::client::ClientError;
 use a2a_core::{Client, Recovery};
 use a2a_store::Database;
-use agent_host::{ModelFlag, Prepared, Settings};
+use agent_host::{ModelFlag, Prepared, Settings, SettingsFlags};
 use blackboard::{Seat, Step, Workflow};
 use futures::future::join_all;
 use tokio::net::TcpListener;
 
+use crate::contact::{self, Contact};
 use crate::{Abort, bundled};
 
 /// The agents of a run, chosen but not yet contacted.
@@ -25,18 +25,21 @@ enum Place {
     Here(Prepared),
     /// An address, and what the user can do when nothing answers there.
     Elsewhere {
-        address: String,
+        contact: Box<Contact>,
         remedy: String,
     },
 }
 
 impl Cast {
-    pub(crate) fn of_addresses(addresses: &[String], models: &[ModelFlag]) -> Result<Self, Abort> {
-        if !models.is_empty() {
+    pub(crate) fn of_addresses(addresses: &[String], flags: &SettingsFlags) -> Result<Self, Abort> {
+        if !flags.model.is_empty() {
             return Err(model_is_set_elsewhere("each agent in --agents"));
         }
         let addresses = addresses.iter().map(|address| address.trim()).filter(|address| !address.is_empty());
-        let members: Vec<_> = addresses.map(|address| Member { step: None, place: at(address) }).collect();
+        let settings = Settings::load(flags)?;
+        contact::warn_of_idle_settings(&settings);
+        let member = |address| Ok(Member { step: None, place: at(address, &settings)? });
+        let members = addresses.map(member).collect::<Result<Vec<_>, Abort>>()?;
         if members.is_empty() {
             return Err(Abort::Usage("the agent's address is empty; give host:port or a URL".into()));
         }
@@ -64,8 +67,11 @@ impl Cast {
                 return Err(model_is_set_elsewhere(step));
             }
         }
+        contact::warn_of_idle_settings(settings);
         for name in settings.agents.keys() {
-            if !names.contains(&name.as_str()) && bundled::AGENTS.iter().all(|agent| agent.id != name) {
+            let is_called = |url| names.iter().any(|agent| contact::is_same_agent(agent, url));
+            let is_used = names.contains(&name.as_str()) || settings.url_of(name).is_some_and(is_called);
+            if !is_used && bundled::AGENTS.iter().all(|agent| agent.id != name) {
                 crate::screen::aside(&format!(
                     "warning: the settings have agents.{name}, which no step uses"
                 ));
@@ -87,8 +93,8 @@ impl Cast {
     ) -> Result<Vec<Seat>, Abort> {
         let reached = self.0.into_iter().map(async |Member { step, place }| {
             let address = match &place {
-                Place::Elsewhere { address, .. } if is_address(address) => address.clone(),
-                Place::Elsewhere { address, .. } => format!("http://{address}"),
+                Place::Elsewhere { contact, .. } if is_address(&contact.address) => contact.address.clone(),
+                Place::Elsewhere { contact, .. } => format!("http://{}", contact.address),
                 Place::Here(_) | Place::NotNeeded => String::new(),
             };
             (step, address, reach(place, database).await)
@@ -114,13 +120,13 @@ impl Cast {
 
 fn place_of(step: &Step, settings: &Settings) -> Result<Place, Abort> {
     let name = step.agent();
-    if let Some(address) = settings.url_of(name) {
+    if let Some(contact) = Contact::named(name, settings) {
         let remedy = format!("start that agent, or correct the setting agents.{name}.url");
-        return Ok(Place::Elsewhere { address: address.into(), remedy });
+        return Ok(Place::Elsewhere { contact: contact.into(), remedy });
     }
     match bundled::AGENTS.iter().find(|agent| agent.id == name) {
         Some(agent) => Ok(Place::Here((agent.prepare)(settings)?)),
-        None if is_address(name) => Ok(at(name)),
+        None if is_address(name) => at(name, settings),
         None => {
             Err(Abort::Usage(format!("step {}: no agent is named {name}; set agents.{name}.url", step.id)))
         }
@@ -131,8 +137,9 @@ fn is_address(agent: &str) -> bool {
     agent.contains(':')
 }
 
-fn at(address: &str) -> Place {
-    Place::Elsewhere { address: address.into(), remedy: "start that agent, or correct its address".into() }
+fn at(address: &str, settings: &Settings) -> Result<Place, Abort> {
+    let remedy = "start that agent, or correct its address".into();
+    Ok(Place::Elsewhere { contact: Contact::at(address, settings)?.into(), remedy })
 }
 
 fn model_is_set_elsewhere(agent: &str) -> Abort {
@@ -145,7 +152,7 @@ fn model_is_set_elsewhere(agent: &str) -> Abort {
 async fn reach(place: Place, database: &Database) -> Result<Option<Client>, Abort> {
     match place {
         Place::NotNeeded => Ok(None),
-        Place::Elsewhere { address, remedy } => connect(&address, &remedy).await.map(Some),
+        Place::Elsewhere { contact, remedy } => contact.enter(&remedy).await.map(Some),
         Place::Here(agent) => {
             let cannot_start = |error| Abort::Failed(format!("cannot listen on loopback: {error}"));
             let listener = TcpListener::bind("127.0.0.1:0").await.map_err(cannot_start)?;
@@ -154,16 +161,11 @@ async fn reach(place: Place, database: &Database) -> Result<Option<Client>, Abor
             tokio::spawn(
                 agent.start(database, Recovery::WhenFollowed).serve(listener, std::future::pending()),
             );
-            connect(&address.to_string(), "check that connections to 127.0.0.1 are allowed").await.map(Some)
+            Client::connect(&address.to_string()).await.map(Some).map_err(|error| {
+                Abort::Failed(format!("{error}; check that connections to 127.0.0.1 are allowed"))
+            })
         }
     }
-}
-
-pub(crate) async fn connect(address: &str, remedy: &str) -> Result<Client, Abort> {
-    Client::connect(address).await.map_err(|error| match error {
-        ClientError::Address(mistake) => Abort::Usage(mistake),
-        error => Abort::Failed(format!("{error}; {remedy}")),
-    })
 }
 
 /// The workflow's step of the agent's name, or else a new one with an id made from that name.

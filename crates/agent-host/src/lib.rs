@@ -30,10 +30,12 @@
 //! }
 //! ```
 
+mod access;
 mod agent;
 mod backend;
 mod command;
 mod process;
+mod secret;
 mod settings;
 mod storage;
 
@@ -41,6 +43,7 @@ pub use agent::{HostedAgent, Prepared, Setup, prepare};
 pub use backend::{ModelChoice, ModelFlag, NO_MODEL, backend_of};
 pub use command::main;
 pub use process::{init_logs, stop_signal};
+pub use secret::Secret;
 pub use settings::{AgentSettings, ServerSettings, Settings, SettingsFlags, TaskSettings};
 
 /// Wrong usage or settings: one line that names the cause and the way out.

@@ -11,8 +11,9 @@ pub fn init_logs(default: LevelFilter) -> Result<(), SetupError> {
     let filter = match std::env::var("CARAVAN_LOG").ok().filter(|filter| !filter.is_empty()) {
         Some(filter) => filter.parse().map_err(|error| SetupError(format!("CARAVAN_LOG: {error}")))?,
         // Libraries log requests, which hold users' words, at their lower levels.
-        None => Targets::new()
-            .with_targets(["a2a_core", "agent_host", "blackboard", "llm"].map(|ours| (ours, default))),
+        None => Targets::new().with_targets(
+            ["a2a_access", "a2a_core", "agent_host", "blackboard", "llm"].map(|ours| (ours, default)),
+        ),
     };
     tracing_subscriber::registry()
         .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))

@@ -8,8 +8,10 @@ use config::{Config, Environment, File, FileFormat};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::access::AuthSettings;
+use crate::secret::{check_syntax, without_values};
 use crate::storage::StoreSetting;
-use crate::{ModelChoice, ModelFlag, SetupError};
+use crate::{ModelChoice, ModelFlag, Secret, SetupError};
 
 const BUILT_IN: &str = include_str!("../../../config/default.toml");
 
@@ -17,6 +19,11 @@ const BUILT_IN: &str = include_str!("../../../config/default.toml");
 const VARIABLES: [&str; 4] = ["CARAVAN_HOME", "CARAVAN_MODEL", "CARAVAN_OFFLINE", "CARAVAN_STORE"];
 const SECTION_PREFIXES: [&str; 5] =
     ["CARAVAN_SERVER__", "CARAVAN_TASKS__", "CARAVAN_SOURCES__", "CARAVAN_LLM__", "CARAVAN_AGENTS__"];
+/// The later ones are misspellings, which must be errors lest they leave an agent open.
+const AUTH_PREFIXES: [&str; 4] =
+    ["CARAVAN_AUTH__", "CARAVAN_AUTH_TOKEN", "CARAVAN_AUTH_API_KEY", "CARAVAN_AUTH_JWT"];
+/// These, like all under `auth`, are text even when they look like numbers.
+const TEXT_SUFFIXES: [&str; 4] = ["__TOKEN", "__API_KEY", "__TENANT", "__SIGNING_KEY"];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +34,8 @@ pub struct Settings {
     pub(crate) store: Option<StoreSetting>,
     pub tasks: TaskSettings,
     pub server: ServerSettings,
+    #[serde(default)]
+    pub(crate) auth: AuthSettings,
     #[serde(default)]
     pub llm: llm::Options,
     #[serde(default)]
@@ -41,6 +50,13 @@ pub struct ServerSettings {
     pub allowed_hosts: Vec<String>,
     pub deadline_seconds: NonZeroU32,
     pub public_url: Option<String>,
+    pub allow_unauthenticated: bool,
+    pub allowed_origins: Vec<String>,
+    pub tenant: Option<String>,
+    /// A path, but the key itself may have been put here.
+    pub signing_key: Option<Secret>,
+    pub webhooks: bool,
+    pub webhook_private_hosts: Vec<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -58,6 +74,10 @@ pub struct AgentSettings {
     pub url: Option<String>,
     pub model: Option<ModelChoice>,
     pub default_model: Option<ModelChoice>,
+    pub token: Option<Secret>,
+    pub api_key: Option<Secret>,
+    /// The path or URL of a JWKS.
+    pub trusted_keys: Option<String>,
 }
 
 /// The flags that every binary has.
@@ -87,14 +107,16 @@ impl Settings {
         if let Some(path) = &flags.config {
             let mistake = |cause: &dyn std::fmt::Display| SetupError(format!("{}: {cause}", path.display()));
             let text = std::fs::read_to_string(path).map_err(|error| mistake(&error))?;
+            check_syntax(&text).map_err(|error| mistake(&error))?;
             layers = layers.add_source(File::from_str(&text, FileFormat::Toml));
             // Checked before the next layer, so that a mistake is laid at the right door.
             let checked = layers.build_cloned().and_then(Config::try_deserialize::<Self>);
-            checked.map_err(|error| mistake(&error.to_string().trim_end()))?;
+            checked.map_err(|error| mistake(&without_values(&error)))?;
         }
-        let settings = layers.add_source(variables()).build().and_then(Config::try_deserialize::<Self>);
-        let mut settings =
-            settings.map_err(|error| SetupError(format!("a CARAVAN_* variable is wrong: {error}")))?;
+        let layers = layers.add_source(variables(false)).add_source(variables(true));
+        let mut settings = layers.build().and_then(Config::try_deserialize::<Self>).map_err(|error| {
+            SetupError(format!("a CARAVAN_* variable is wrong: {}", without_values(&error)))
+        })?;
         settings.offline |= flags.offline;
         if let Some(store) = &flags.store {
             settings.store =
@@ -129,17 +151,24 @@ impl Settings {
     }
 }
 
-fn variables() -> Environment {
+/// The variables that are taken as they are written, or else those whose type is guessed.
+fn variables(verbatim: bool) -> Environment {
+    let is_auth = |name: &str| AUTH_PREFIXES.iter().any(|it| name.starts_with(it));
+    let is_text = |name: &str| is_auth(name) || TEXT_SUFFIXES.iter().any(|it| name.ends_with(it));
     let is_setting =
         |name: &str| VARIABLES.contains(&name) || SECTION_PREFIXES.iter().any(|it| name.starts_with(it));
     let set = std::env::vars_os()
         .filter_map(|(name, value)| Some((name.into_string().ok()?, value.to_str()?.trim().to_owned())))
-        .filter(|(name, value)| is_setting(name) && !value.is_empty());
+        .filter(|(name, value)| {
+            (is_setting(name) || is_auth(name)) && is_text(name) == verbatim && !value.is_empty()
+        });
     Environment::with_prefix("CARAVAN")
         .prefix_separator("_")
         .separator("__")
-        .try_parsing(true)
+        .try_parsing(!verbatim)
         .list_separator(",")
         .with_list_parse_key("server.allowed_hosts")
+        .with_list_parse_key("server.allowed_origins")
+        .with_list_parse_key("server.webhook_private_hosts")
         .source(Some(set.collect()))
 }

@@ -6,7 +6,7 @@ use a2a_core::{Client, Message};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Command;
 
-fn agent(args: &[&str]) -> Command {
+pub(crate) fn agent(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_currency-agent"));
     command
         .args(["--offline", "--store", "memory"])
@@ -19,11 +19,10 @@ fn agent(args: &[&str]) -> Command {
 
 #[tokio::test]
 async fn it_answers_a_raw_prompt_and_ends_cleanly_on_sigterm() {
-    let mut child = agent(&["--port", "0", "--host", "0.0.0.0"]).spawn().unwrap();
+    let mut child = agent(&["--port", "0"]).spawn().unwrap();
     let mut log = BufReader::new(child.stderr.take().unwrap()).lines();
     let greeting = log.next_line().await.unwrap().unwrap();
     let client = Client::connect(greeting.strip_prefix("currency is listening on ").unwrap()).await.unwrap();
-    assert!(!client.card_json().contains("0.0.0.0"));
     let answer = client.call(Message::user("ベトナムの通貨は？")).finish().await.unwrap();
     assert!(answer.text().contains("VND"), "{}", answer.text());
 

@@ -1,0 +1,162 @@
+//! Reaching an agent somewhere else, with the credentials and trusted keys that are set for it.
+
+use std::sync::Arc;
+
+use a2a_access::{KeySet, KeysUrl};
+use a2a_core::client::{ClientError, ClientOptions, Credentials, parse_address};
+use a2a_core::{Client, ErrorKind, SecurityScheme, TaskId};
+use agent_host::{AgentSettings, Settings};
+
+use crate::Abort;
+
+pub(crate) struct Contact {
+    pub address: String,
+    /// The ID and table of `agents.ID`, if its `url` is this address.
+    named: Option<(String, AgentSettings)>,
+}
+
+impl Contact {
+    pub(crate) fn named(id: &str, settings: &Settings) -> Option<Self> {
+        let named = Some((id.to_owned(), settings.agents.get(id)?.clone()));
+        Some(Self { address: settings.url_of(id)?.into(), named })
+    }
+
+    pub(crate) fn at(address: &str, settings: &Settings) -> Result<Self, Abort> {
+        let is_there = |id: &str| settings.url_of(id).is_some_and(|url| is_same_agent(url, address));
+        let mut there: Vec<_> = settings.agents.iter().filter(|(id, _)| is_there(id)).collect();
+        there.sort_by_key(|(_, agent)| !has_access_settings(agent));
+        if let [(one, first), rest @ ..] = &there[..]
+            && let Some((other, _)) = rest.iter().find(|(_, it)| has_access_settings(it) && differ(it, first))
+        {
+            return Err(Abort::Usage(format!(
+                "agents.{one} and agents.{other} have this url but different credentials or keys; keep one"
+            )));
+        }
+        let named = there.first().map(|&(id, agent)| (id.clone(), agent.clone()));
+        Ok(Self { address: address.into(), named })
+    }
+
+    /// The setting that the card's signature has to match, if there is one.
+    pub(crate) fn trust_setting(&self) -> Option<String> {
+        let (id, agent) = self.named.as_ref()?;
+        agent.trusted_keys.as_ref().map(|_| format!("agents.{id}.trusted_keys"))
+    }
+
+    /// Reads the card.
+    pub(crate) async fn connect(&self, remedy: &str) -> Result<Client, Abort> {
+        let mut options = ClientOptions { credentials: self.credentials()?, ..ClientOptions::default() };
+        if let Some((setting, keys)) = self.trusted_keys().await? {
+            let check =
+                move |card: &str| keys.verify_card(card).map_err(|error| format!("{setting}: {error}"));
+            options.check_card = Some(Arc::new(check));
+        }
+        Client::connect_with(&self.address, options).await.map_err(|error| match error {
+            ClientError::Address(mistake) => Abort::Usage(mistake),
+            ClientError::NoCard { tried } if tried.iter().any(|miss| miss.contains(" (401")) => {
+                self.turned_away("its card needs credentials", None)
+            }
+            error => Abort::Failed(self.scrubbed(format!("{error}; {remedy}"))),
+        })
+    }
+
+    /// Also finds out, before any agent is paid, whether this one lets us in. A card may offer
+    /// schemes that it does not insist on, so the agent is asked, for a task that does not exist.
+    pub(crate) async fn enter(&self, remedy: &str) -> Result<Client, Abort> {
+        let client = self.connect(remedy).await?;
+        if (!client.card().security.is_empty() || self.credentials()?.is_some())
+            && let Err(ClientError::Refused(refusal)) = client.get(&TaskId::random()).await
+            && refusal.kind == ErrorKind::Unauthenticated
+        {
+            return Err(self.turned_away(&refusal.message, Some(&client)));
+        }
+        Ok(client)
+    }
+
+    fn credentials(&self) -> Result<Option<Credentials>, Abort> {
+        let Some((id, agent)) = &self.named else { return Ok(None) };
+        match (&agent.token, &agent.api_key) {
+            (Some(_), Some(_)) => {
+                Err(Abort::Usage(format!("set agents.{id}.token or agents.{id}.api_key, not both")))
+            }
+            (Some(token), None) => Ok(Some(Credentials::Bearer(token.expose().into()))),
+            (None, key) => Ok(key.as_ref().map(|key| Credentials::ApiKey(key.expose().into()))),
+        }
+    }
+
+    async fn trusted_keys(&self) -> Result<Option<(String, KeySet)>, Abort> {
+        let source = self.named.as_ref().and_then(|(_, agent)| agent.trusted_keys.as_deref());
+        let Some((setting, source)) = self.trust_setting().zip(source.map(str::trim)) else {
+            return Ok(None);
+        };
+        let about = |error: &dyn std::fmt::Display| format!("{setting}: {error}");
+        let keys = if source.contains("://") {
+            let url = source.parse::<KeysUrl>().map_err(|error| Abort::Usage(about(&error)))?;
+            url.fetch().await.map_err(|error| Abort::Failed(about(&error)))?
+        } else {
+            let json = std::fs::read(source).map_err(|error| Abort::Usage(about(&error)))?;
+            KeySet::from_json(&json).map_err(|error| Abort::Usage(about(&error)))?
+        };
+        Ok(Some((setting, keys)))
+    }
+
+    fn turned_away(&self, reason: &str, client: Option<&Client>) -> Abort {
+        let address = &self.address;
+        let schemes = client.map_or(&[][..], |client| &client.card().security);
+        let takes_only_keys =
+            !schemes.is_empty() && schemes.iter().all(|(_, it)| matches!(it, SecurityScheme::ApiKey { .. }));
+        let has_key = self.named.as_ref().is_some_and(|(_, agent)| agent.api_key.is_some());
+        let key_fits = has_key && schemes.iter().any(|(_, it)| matches!(it, SecurityScheme::ApiKey { .. }));
+        let key = if takes_only_keys || key_fits { "api_key" } else { "token" };
+        let is_elsewhere = |client: &&Client| {
+            parse_address(address).is_ok_and(|given| given.origin() != client.endpoint().origin())
+        };
+        let id = self.named.as_ref().map_or("ID", |(id, _)| id);
+        let setting =
+            format!("agents.{id}.{key} (CARAVAN_AGENTS__{}__{})", id.to_uppercase(), key.to_uppercase());
+        let way_out = match (client.filter(is_elsewhere).map(Client::endpoint), &self.named) {
+            (Some(endpoint), _) => format!(
+                "its card points to {endpoint}, and credentials never follow a card; if you trust that \
+                 address, call it, with agents.{id}.url set to it and {setting}"
+            ),
+            (None, Some(_)) => format!("set {setting} to one that it takes"),
+            (None, None) => format!("choose an ID, then set agents.ID.url to this address, and {setting}"),
+        };
+        Abort::Usage(self.scrubbed(format!("{address} does not let us in: {reason}; {way_out}")))
+    }
+
+    /// Some servers repeat the credential that they refuse.
+    fn scrubbed(&self, text: String) -> String {
+        let secrets = self.named.iter().flat_map(|(_, agent)| agent.token.iter().chain(&agent.api_key));
+        let secrets = secrets.map(|secret| secret.expose()).filter(|secret| !secret.is_empty());
+        secrets.fold(text, |text, secret| text.replace(secret, "[hidden]"))
+    }
+}
+
+/// Without a `url` they apply to no address, which the user may not expect of `trusted_keys`.
+pub(crate) fn warn_of_idle_settings(settings: &Settings) {
+    for (id, agent) in &settings.agents {
+        if has_access_settings(agent) && settings.url_of(id).is_none() {
+            crate::screen::aside(&format!(
+                "warning: the credentials and keys of agents.{id} have no effect without agents.{id}.url"
+            ));
+        }
+    }
+}
+
+/// The origin and the path must agree, since one origin may serve several people's agents.
+pub(crate) fn is_same_agent(one: &str, other: &str) -> bool {
+    let place = |address| {
+        let url = parse_address(address).ok()?;
+        let base = url.path().split("/.well-known/").next()?.trim_end_matches('/');
+        Some((url.origin(), base.to_owned(), url.query().map(str::to_owned)))
+    };
+    place(one).is_some_and(|one| Some(one) == place(other))
+}
+
+fn has_access_settings(agent: &AgentSettings) -> bool {
+    differ(agent, &AgentSettings::default())
+}
+
+fn differ(one: &AgentSettings, other: &AgentSettings) -> bool {
+    one.token != other.token || one.api_key != other.api_key || one.trusted_keys != other.trusted_keys
+}
