@@ -6,8 +6,10 @@ use jiff::Timestamp;
 use sqlx::AssertSqlSafe;
 
 use crate::database::attempt;
-use crate::fault::{DAMAGED, Fault};
 use crate::{Database, batch};
+
+/// The id, state, `settled`, owner, creation time and first batch.
+type Row = (String, String, i64, String, i64, String);
 
 /// A task without its log.
 #[derive(Debug, Clone)]
@@ -30,25 +32,17 @@ impl Database {
              JOIN a2a_batches b ON b.task_id = t.id AND b.version = 0 WHERE t.agent = $1 ORDER BY t.created_at, t.id",
         );
         attempt(async {
-            let rows: Vec<(String, String, i64, String, i64, String)> =
-                query.bind(agent).fetch_all(&sql.pool).await?;
+            let rows: Vec<Row> = query.bind(agent).fetch_all(&sql.pool).await?;
             let living = sql.living(rows.iter().filter(|row| row.2 == 0).map(|row| &*row.3)).await?;
-            let summary =
-                |(id, state, settled, owner, created, json): (String, String, i64, String, i64, String)| {
-                    let mut entries = Vec::new();
-                    batch::decode(&json, &mut entries)?;
-                    let Some(Entry::Received(message)) = entries.first().map(|entry| &**entry) else {
-                        return Err(Fault { what: DAMAGED, detail: format!("task {id} has no message") });
-                    };
-                    Ok(Summary {
-                        id: id.into(),
-                        state: serde_json::from_value(state.into()).unwrap_or_default(),
-                        created: Timestamp::from_microsecond(created).unwrap_or_default(),
-                        message: message.clone(),
-                        is_running_elsewhere: settled == 0 && living.contains(&owner),
-                    })
-                };
-            rows.into_iter().map(summary).collect()
+            let summary = |(id, state, settled, owner, created, json): Row| Summary {
+                id: id.into(),
+                state: serde_json::from_value(state.into()).unwrap_or_default(),
+                created: Timestamp::from_microsecond(created).unwrap_or_default(),
+                // One damaged task must not hide the others, and has to be found in order to be deleted.
+                message: first_message(&json).unwrap_or_else(|| Message::user("(damaged)")),
+                is_running_elsewhere: settled == 0 && living.contains(&owner),
+            };
+            Ok(rows.into_iter().map(summary).collect())
         })
         .await
     }
@@ -59,5 +53,14 @@ impl Database {
         let delete = format!("DELETE FROM a2a_tasks WHERE id IN {}", sql.strings_of_first_parameter());
         let query = sqlx::query(AssertSqlSafe(delete)).bind(serde_json::json!(ids).to_string());
         attempt(async { Ok(query.execute(&sql.pool).await.map(drop)?) }).await
+    }
+}
+
+fn first_message(batch: &str) -> Option<Message> {
+    let mut entries = Vec::new();
+    batch::decode(batch, &mut entries).ok()?;
+    match &**entries.first()? {
+        Entry::Received(message) => Some(message.clone()),
+        _ => None,
     }
 }

@@ -14,6 +14,8 @@ pub(crate) const DAMAGED: &str =
 const FORBIDDEN: &str = "cannot be written; check its folder and permissions";
 const DISK: &str = "cannot be read or written; check that its disk has room and is healthy";
 pub(crate) const UNREACHABLE: &str = "cannot be reached; check that the database is up";
+const BUSY: &str =
+    "cannot be reached, or is locked by another program; check that the database is up and free";
 const REFUSED: &str = "refused the connection; check the user, password and database in its URL";
 const NEWER: &str = "was written by a newer release and has been left untouched; upgrade to use it";
 
@@ -46,8 +48,12 @@ impl From<Fault> for StoreError {
 impl From<sqlx::Error> for Fault {
     fn from(error: sqlx::Error) -> Self {
         let Some(refusal) = error.as_database_error() else {
-            let is_decoding = matches!(error, sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_));
-            return Self { what: if is_decoding { DAMAGED } else { UNREACHABLE }, detail: error.to_string() };
+            let what = match error {
+                sqlx::Error::ColumnDecode { .. } | sqlx::Error::Decode(_) => DAMAGED,
+                sqlx::Error::PoolTimedOut => BUSY,
+                _ => UNREACHABLE,
+            };
+            return Self { what, detail: error.to_string() };
         };
         let code = refusal.code().unwrap_or_default();
         let what = if refusal.try_downcast_ref::<sqlx::sqlite::SqliteError>().is_some() {

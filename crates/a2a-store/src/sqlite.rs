@@ -14,7 +14,7 @@ use crate::fault::Fault;
 
 /// With a write-ahead log, `NORMAL` survives any crash of a process, and a power cut costs at most
 /// the last commits.
-const SESSION: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; \
+const SESSION: &str = "PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; \
                        PRAGMA journal_size_limit = 16777216;";
 const DOOR: &str = "opening";
 
@@ -35,7 +35,7 @@ pub(crate) async fn open(path: &Path, owner: &str) -> Result<(AnyPool, Presence)
         .idle_timeout(None)
         .max_lifetime(None);
     let url = SqliteConnectOptions::new().filename(path).to_url_lossy();
-    Ok((connect(&url, pool.acquire_timeout(Duration::from_secs(12)), SESSION).await?, Presence::Lock(lock)))
+    Ok((connect(&url, pool.acquire_timeout(Duration::from_secs(4)), SESSION).await?, Presence::Lock(lock)))
 }
 
 /// Holding the returned door keeps other processes from migrating or sweeping at the same time.

@@ -39,7 +39,8 @@ impl WebhookStore for SqlStore {
     async fn put(&self, it: &Subscription) -> Result<(), StoreError> {
         let put = sqlx::query(
             "INSERT INTO a2a_webhooks (task_id, id, config, delivered, failures, due_at) VALUES ($1, $2, $3, $4, 0, 0) \
-             ON CONFLICT (task_id, id) DO UPDATE SET config = excluded.config, failures = 0, due_at = 0",
+             ON CONFLICT (task_id, id) DO UPDATE SET config = excluded.config, failures = 0, \
+             due_at = CASE WHEN a2a_webhooks.failures = 0 THEN COALESCE(a2a_webhooks.due_at, 0) ELSE 0 END",
         );
         let config = serde_json::json!([it.generation, it.webhook]).to_string();
         self.changes(put.bind(it.task.as_str()).bind(&it.webhook.id).bind(config).bind(it.cursor as i64))

@@ -55,10 +55,13 @@ impl Errand<'_> {
         let flight_key = saved::flight_key(self.key);
         let mut flight: Flight = turn.saved(&flight_key).map_err(Mishap::Ours)?.unwrap_or_default();
         let (mut retries, mut backoff) = (self.step.retries(), FIRST_BACKOFF);
+        // A task that fails under this very run is not asked again unless the user resumes.
+        let mut has_sent = false;
         loop {
             let is_reply = self.reply.is_some() && flight.attempt == 0;
             let (contact, heard) = match self.call(&flight).await {
                 Ok((contact, call)) => {
+                    has_sent |= contact == Contact::Sent;
                     let mut slot = underway.lock().await;
                     let call = slot.insert(call);
                     let started = call.started().await;
@@ -76,8 +79,7 @@ impl Errand<'_> {
             };
             let is_lost = match &heard {
                 Ok(answer) => {
-                    contact == Contact::Reattached
-                        && !matches!(answer.state(), TaskState::Completed | TaskState::InputRequired)
+                    !has_sent && !matches!(answer.state(), TaskState::Completed | TaskState::InputRequired)
                 }
                 Err(ClientError::Refused(refusal)) if refusal.kind == ErrorKind::TaskNotFound => {
                     is_reply || contact == Contact::Reattached
@@ -136,20 +138,27 @@ impl Errand<'_> {
     ) -> Result<Answer, ClientError> {
         // A task that is reattached to may be about to start its text over, or may have failed. So
         // what it has so far is passed on only once it shows life.
-        let (mut holds_back, mut is_passing_on) = (contact == Contact::Reattached, false);
+        let mut holds_back = contact == Contact::Reattached;
+        // The length of what has been passed on, while that is all of the text so far.
+        let mut passed_on = None;
+        // Text that grows in the middle would have to be passed on whole for every chunk.
+        let mut waits_for_the_end = false;
         while let Some(update) = call.next().await? {
-            match update {
-                Update::Note(note) => StepNote::progress(self.step, note).send(turn),
-                _ if std::mem::take(&mut holds_back) => {}
-                Update::Text(more) if is_passing_on => writer.push(more),
-                Update::Text(_) | Update::Rewrite(_) => {
-                    writer.rewrite(call.answer().text());
-                    is_passing_on = true;
+            let text = call.answer().text();
+            match (update, passed_on) {
+                (Update::Note(note), _) => {
+                    StepNote::progress(self.step, note).send(turn);
+                    continue;
                 }
+                _ if waits_for_the_end || std::mem::take(&mut holds_back) => continue,
+                (Update::Text(more), Some(_)) => writer.push(more),
+                (Update::Rewrite(_), Some(length)) if text.len() >= length => waits_for_the_end = true,
+                _ => writer.rewrite(text),
             }
+            passed_on = (!waits_for_the_end).then_some(text.len());
         }
         let answer = call.answer().clone();
-        if !is_passing_on && matches!(answer.state(), TaskState::Completed | TaskState::InputRequired) {
+        if passed_on.is_none() && matches!(answer.state(), TaskState::Completed | TaskState::InputRequired) {
             writer.rewrite(answer.text());
         }
         Ok(answer)

@@ -179,8 +179,10 @@ impl WebhookStore for MemoryStore {
         if tasks.by_id.contains_key(&subscription.task) {
             let of_task = tasks.webhooks.entry(subscription.task.clone()).or_default();
             let id = subscription.webhook.id.clone();
-            let cursor = of_task.get(&id).map_or(subscription.cursor, |(earlier, _)| earlier.cursor);
-            of_task.insert(id, (Subscription { cursor, ..subscription.clone() }, Some(0)));
+            let earlier = of_task.get(&id);
+            let cursor = earlier.map_or(subscription.cursor, |(earlier, _)| earlier.cursor);
+            let claimed = earlier.filter(|(earlier, _)| earlier.failures == 0).and_then(|(_, due)| *due);
+            of_task.insert(id, (Subscription { cursor, ..subscription.clone() }, claimed.or(Some(0))));
         }
         Ok(())
     }

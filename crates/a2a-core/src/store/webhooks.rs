@@ -21,7 +21,8 @@ pub struct Subscription {
 /// A task's webhooks go when it does. Times are milliseconds since 1970.
 #[async_trait]
 pub trait WebhookStore: Send + Sync {
-    /// Adds one that is due at once. One with the same id is replaced, but keeps its cursor.
+    /// Adds one that is due at once. One with the same id is replaced, but keeps its cursor, and
+    /// any claim on it unless it was failing.
     async fn put(&self, subscription: &Subscription) -> Result<(), StoreError>;
 
     /// In order of id.

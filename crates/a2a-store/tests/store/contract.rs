@@ -207,6 +207,8 @@ async fn a_webhook_is_claimed_once_while_it_is_due_and_behind(site: Site) {
     store.append(&head.id, 2, &[status(TaskState::Completed)]).await.unwrap();
     hooks.put(&Subscription { cursor: 3, ..it.clone() }).await.unwrap();
     assert_eq!((claims(1).await, claims(100).await), (vec![it.clone()], vec![]));
+    hooks.put(&it).await.unwrap();
+    assert_eq!(claims(100).await, []);
     it.failures = 1;
     assert!(hooks.advance(&it, Some(500)).await.unwrap());
     assert_eq!((claims(499).await, claims(500).await), (vec![], vec![it.clone()]));

@@ -85,3 +85,15 @@ async fn a_database_that_is_down_is_named_without_its_password() {
     let said = refusal(&"postgres://me:hunter2@127.0.0.1:1/trips?password=hunter2".parse().unwrap()).await;
     assert!(said.contains("127.0.0.1:1/trips cannot be reached") && !said.contains("hunter2"), "{said}");
 }
+
+#[tokio::test]
+async fn a_damaged_task_is_still_listed_beside_the_others() {
+    let site = Site::new("sqlite");
+    let database = site.open().await;
+    for text in ["spoiled", "sound"] {
+        database.tasks(&site.agent, None).create(&head(None), &opening(text)).await.unwrap();
+    }
+    meddle(&site, "UPDATE a2a_batches SET entries = '[{' WHERE entries LIKE '%spoiled%'").await;
+    let listed = database.list(&site.agent).await.unwrap();
+    assert_eq!(listed.iter().map(|task| task.message.text()).collect::<Vec<_>>(), ["(damaged)", "sound"]);
+}
