@@ -18,7 +18,7 @@
 //! This crate only translates, between protobuf and the 1.0 JSON that the other bindings carry.
 //!
 //! Protobuf holds the numbers in data and metadata as doubles. Whole numbers below 2^53 come out as
-//! integers, `2.0` among them, and larger ones are rounded.
+//! integers, `2.0` among them, and larger ones are rounded. An object's keys come out sorted.
 
 mod calls;
 mod client;

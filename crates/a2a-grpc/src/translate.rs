@@ -24,6 +24,8 @@ impl Shape {
             to_json: |protobuf| {
                 let mut json = serde_json::to_value(M::decode(protobuf)?)?;
                 replace_numbers(&mut json, as_integer);
+                // Protobuf's maps have no order, and one message should always give the same JSON.
+                json.sort_all_objects();
                 Ok(json.to_string())
             },
             to_protobuf: |mut json| {
