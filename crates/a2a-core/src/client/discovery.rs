@@ -5,7 +5,8 @@ use std::time::Duration;
 use reqwest::header::LOCATION;
 use url::{Host, Url};
 
-use super::transport::{JsonRpc, Rest};
+use super::jsonrpc::JsonRpc;
+use super::rest::Rest;
 use super::{Agent, ClientError, ClientOptions, Transport, http};
 use crate::limits;
 use crate::model::{AgentCard, Interface};
@@ -19,7 +20,12 @@ pub(super) async fn discover(address: &str, options: ClientOptions) -> Result<Ag
     let (address, mut tried) = (parse_address(address)?, Vec::new());
     for url in card_urls(&address) {
         match fetch_card(url.clone(), &options).await? {
-            Ok((source, card_json, card)) => {
+            Ok((source, mut card_json, mut card)) => {
+                if let Some(check) = &options.check_card {
+                    card_json =
+                        check(card_json.trim_start_matches('\u{feff}')).map_err(ClientError::Incompatible)?;
+                    card = serde_json::from_str(&card_json).map_err(ClientError::unreadable)?;
+                }
                 let (interface, generation) = choose_interface(&card, &options)?;
                 let (interface, endpoint) = (interface.clone(), endpoint(&source, &interface.url)?);
                 let transport = transport(&interface, &endpoint, generation, &card_json, &options)?;
@@ -54,7 +60,7 @@ fn transport(
     }
     let (http, endpoint) = (http::client_for(endpoint)?, endpoint.clone());
     if is(binding::REST) {
-        return Ok(Box::new(Rest { http, endpoint }));
+        return Ok(Box::new(Rest { http, endpoint, generation }));
     }
     let version = || {
         serde_json::from_str::<serde_json::Value>(card_json).ok()?["protocolVersion"]
@@ -71,7 +77,8 @@ fn transport(
     }))
 }
 
-fn parse_address(address: &str) -> Result<Url, ClientError> {
+/// An agent's address as someone typed it: `host:port` or an http(s) URL.
+pub fn parse_address(address: &str) -> Result<Url, ClientError> {
     let address = address.trim();
     let url =
         if address.contains("://") { Url::parse(address) } else { Url::parse(&format!("http://{address}")) };
@@ -160,15 +167,24 @@ fn choose_interface<'a>(
         };
         let binding =
             bindings.iter().find(|binding| binding.eq_ignore_ascii_case(&interface.protocol_binding))?;
-        let is_spoken = generation == Generation::V1 || *binding == binding::JSON_RPC;
+        let is_spoken = match generation {
+            Generation::V1 => true,
+            Generation::V0_3 => [binding::JSON_RPC, binding::REST].contains(binding),
+            Generation::V0_1 => *binding == binding::JSON_RPC,
+        };
         (is_spoken && options.generation.is_none_or(|wanted| wanted == generation))
             .then_some((interface, generation))
     });
-    usable.min_by_key(|(_, generation)| std::cmp::Reverse(*generation)).ok_or_else(|| {
+    // 0.3's REST loses some of what a message holds, so it is the last resort.
+    let rank = |(interface, generation): &(&Interface, Generation)| {
+        let is_rest = interface.protocol_binding.eq_ignore_ascii_case(binding::REST);
+        (std::cmp::Reverse(*generation), is_rest && *generation != Generation::V1)
+    };
+    usable.min_by_key(rank).ok_or_else(|| {
         let offers =
             card.interfaces.iter().map(|it| format!("{} {}", it.protocol_binding, it.protocol_version));
         ClientError::Incompatible(format!(
-            "the card of {} offers [{}], and this client speaks {} in 1.0, and JSONRPC before it",
+            "the card of {} offers [{}], and this client speaks {} in 1.0, and JSONRPC or HTTP+JSON before it",
             card.profile.name,
             offers.collect::<Vec<_>>().join(", "),
             bindings.join(", ")

@@ -16,9 +16,13 @@ mod call;
 mod discovery;
 mod error;
 mod http;
+mod jsonrpc;
+mod legacy_rest;
+mod notification;
 mod operations;
 mod options;
 mod pursue;
+mod rest;
 mod sse;
 mod transport;
 
@@ -30,8 +34,10 @@ use url::Url;
 
 pub use answer::{Answer, Update};
 pub use call::Call;
+pub use discovery::parse_address;
 pub use error::ClientError;
-pub use options::{ClientOptions, Credentials};
+pub use notification::read_notification;
+pub use options::{CardCheck, ClientOptions, Credentials, HeaderHook};
 pub use transport::{Connector, Results, Transport};
 
 use crate::model::{AgentCard, Event, Interface, Message, TaskId};

@@ -63,11 +63,12 @@ impl Client {
     pub async fn set_webhook(&self, task: &TaskId, webhook: &Webhook) -> Result<Webhook, ClientError> {
         let webhook =
             params::webhook(self.generation(), &Webhook { task_id: Some(task.clone()), ..webhook.clone() });
-        read_webhook(&self.quick(Method::SetWebhook, webhook).await?)
+        read_webhook(task, &self.quick(Method::SetWebhook, webhook).await?)
     }
 
     pub async fn webhook(&self, task: &TaskId, id: &str) -> Result<Webhook, ClientError> {
         read_webhook(
+            task,
             &self.quick(Method::GetWebhook, params::webhook_name(self.generation(), task, Some(id))).await?,
         )
     }
@@ -75,7 +76,13 @@ impl Client {
     pub async fn webhooks(&self, task: &TaskId) -> Result<Vec<Webhook>, ClientError> {
         let list: Value =
             self.quick(Method::ListWebhooks, params::webhook_name(self.generation(), task, None)).await?;
-        list.get("configs").unwrap_or(&list).as_array().into_iter().flatten().map(read_webhook).collect()
+        list.get("configs")
+            .unwrap_or(&list)
+            .as_array()
+            .into_iter()
+            .flatten()
+            .map(|json| read_webhook(task, json))
+            .collect()
     }
 
     pub async fn delete_webhook(&self, task: &TaskId, id: &str) -> Result<(), ClientError> {
@@ -134,6 +141,7 @@ fn events(results: Results) -> Events {
     results.map(|json| read::event(&json?).map_err(ClientError::unreadable)).boxed()
 }
 
-fn read_webhook(json: &Value) -> Result<Webhook, ClientError> {
-    params::read_webhook(json).map_err(ClientError::unreadable)
+fn read_webhook(task: &TaskId, json: &Value) -> Result<Webhook, ClientError> {
+    let webhook = params::read_webhook(json).map_err(ClientError::unreadable)?;
+    Ok(Webhook { task_id: Some(task.clone()), ..webhook })
 }

@@ -21,12 +21,18 @@ pub struct ClientOptions {
     pub binding: Option<String>,
     pub credentials: Option<Credentials>,
     /// Adds to the headers of each request.
-    pub headers: Option<Arc<dyn Fn(&mut HeaderMap) + Send + Sync>>,
+    pub headers: Option<Arc<HeaderHook>>,
     /// The URIs of extensions to ask for.
     pub extensions: Vec<String>,
     /// Bindings besides JSON-RPC and REST.
     pub connectors: Vec<Arc<dyn Connector>>,
+    pub check_card: Option<Arc<CardCheck>>,
 }
+
+pub type HeaderHook = dyn Fn(&mut HeaderMap) + Send + Sync;
+
+/// Gets a card's JSON, and returns the part of it to go by, or why the card is refused.
+pub type CardCheck = dyn Fn(&str) -> Result<String, String> + Send + Sync;
 
 #[derive(Clone, PartialEq)]
 pub enum Credentials {

@@ -3,6 +3,8 @@
 //! In 0.1 the client names the task, a session is a context, an artifact goes by its index, and
 //! messages have no ids.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -40,15 +42,17 @@ pub(crate) fn read_params(method: Method, params: &Value, id: &TaskId) -> Value 
     }
 }
 
-/// A client's side: 0.3 parameters as 0.1 ones. A new task is named after its first message.
+/// A client's side: 0.3 parameters as 0.1 ones. A new task gets a fresh name: under an old one, a
+/// message that is sent again would be taken for the answer to that task's question.
 pub(crate) fn write_params(method: Method, params: &Value) -> Value {
     let message = &params["message"];
     match method {
         Method::Send | Method::Stream => {
-            let id = message.get("taskId").unwrap_or(&message["messageId"]);
+            let given = |key| message.get(key).filter(|id| *id != "").cloned();
+            let id = given("taskId").unwrap_or_else(|| json!(TaskId::random()));
             fields([
                 ("id", id.clone()),
-                ("sessionId", message.get("contextId").unwrap_or(id).clone()),
+                ("sessionId", given("contextId").unwrap_or(id)),
                 ("message", write_message(message)),
                 ("pushNotification", write_webhook(&params["configuration"]["pushNotificationConfig"])),
             ])
@@ -62,28 +66,40 @@ pub(crate) fn write_params(method: Method, params: &Value) -> Value {
     .into()
 }
 
-/// A client's side: a 0.1 result as a 0.3 one.
-pub(crate) fn read_result(mut result: Value) -> Value {
-    let name_artifact = |artifact: &mut Value, position: u64| {
-        let index = artifact["index"].as_u64().unwrap_or_default();
-        if let Some(artifact) = artifact.as_object_mut() {
-            artifact.insert("artifactId".into(), index.max(position).to_string().into());
-        }
-    };
+/// Results of 0.2 and later have a `kind`, a `taskId` or a `contextId`, or are no task at all.
+pub(crate) fn is_early(result: &Value) -> bool {
+    result.get("id").is_some() && ["kind", "taskId", "contextId"].iter().all(|key| result.get(key).is_none())
+}
+
+/// A client's side: a 0.1 result as a 0.3 one. Events name no session, so they get the request's.
+pub(crate) fn read_result(method: Method, mut result: Value, session: &Value) -> Value {
     let Some(object) = result.as_object_mut() else { return result };
     let id = object.get("id").cloned().unwrap_or_default();
-    if let Some(artifact) = object.get_mut("artifact") {
-        name_artifact(artifact, 0);
-        return json!({ "taskId": id, "append": artifact["append"], "lastChunk": artifact["lastChunk"], "artifact": artifact });
+    let session = object.remove("sessionId").filter(|id| !id.is_null()).unwrap_or_else(|| session.clone());
+    if let Some(artifact) = object.get_mut("artifact").filter(|artifact| !artifact.is_null()) {
+        name_artifacts(std::slice::from_mut(artifact));
+        let (append, last_chunk) = (&artifact["append"], &artifact["lastChunk"]);
+        return json!({ "taskId": id, "contextId": session, "append": append, "lastChunk": last_chunk, "artifact": artifact });
     }
-    if object.contains_key("final") || object.contains_key("pushNotificationConfig") {
+    let artifacts = object.get_mut("artifacts").and_then(Value::as_array_mut);
+    // A status event may leave out `final`, and then only its place in a stream tells it from a task.
+    let is_event = method.streams() && artifacts.is_none();
+    name_artifacts(artifacts.map_or(&mut [], Vec::as_mut_slice));
+    if is_event || object.contains_key("pushNotificationConfig") {
         object.insert("taskId".into(), id);
     }
-    let artifacts = object.get_mut("artifacts").and_then(Value::as_array_mut).into_iter().flatten();
-    artifacts.zip(0..).for_each(|(artifact, position)| name_artifact(artifact, position));
-    let session = object.remove("sessionId").unwrap_or_default();
     object.insert("contextId".into(), session);
     result
+}
+
+/// Many agents give every artifact of a task the index 0, and none of those may be lost.
+fn name_artifacts(artifacts: &mut [Value]) {
+    let mut taken = HashSet::new();
+    for (position, artifact) in artifacts.iter_mut().filter_map(Value::as_object_mut).enumerate() {
+        let index = artifact.get("index").and_then(Value::as_u64).unwrap_or_default();
+        let id = if taken.insert(index) { index.to_string() } else { format!("{index}.{position}") };
+        artifact.insert("artifactId".into(), id.into());
+    }
 }
 
 /// A server's side: 0.3 results as 0.1 ones. It remembers which index each artifact has.

@@ -5,9 +5,13 @@ mod foreign;
 mod proxy;
 
 mod chunk_styles;
+mod conformance;
 mod discovery;
+mod early;
+mod endings;
 mod life;
 mod recovery;
+mod round_trips;
 mod store;
 mod streams;
 mod webhooks;
