@@ -44,7 +44,7 @@ async fn a_greeting_gets_a_bare_reply(way: Way) {
     assert_eq!(matches!(sent, Event::Message(_)), !way.is_early(), "{sent:?}");
     let streamed = ask(&client, "hello").await;
     assert_eq!(streamed.task().is_some(), way.is_early());
-    assert_eq!(streamed.text(), if way.is_early() { "hello" } else { "こんにちは" });
+    assert_eq!(streamed.text(), "こんにちは");
 }
 
 async fn a_stream_brings_each_chunk_once(way: Way) {
