@@ -44,7 +44,11 @@ impl Contact {
 
     /// Reads the card.
     pub(crate) async fn connect(&self, remedy: &str) -> Result<Client, Abort> {
-        let mut options = ClientOptions { credentials: self.credentials()?, ..ClientOptions::default() };
+        let mut options = ClientOptions {
+            credentials: self.credentials()?,
+            remedy: Some(self.way_in(None)),
+            ..ClientOptions::default()
+        };
         if let Some((setting, keys)) = self.trusted_keys().await? {
             let check =
                 move |card: &str| keys.verify_card(card).map_err(|error| format!("{setting}: {error}"));
@@ -55,7 +59,7 @@ impl Contact {
             ClientError::NoCard { tried } if tried.iter().any(|miss| miss.contains(" (401")) => {
                 self.turned_away("its card needs credentials", None)
             }
-            error => Abort::Failed(self.scrubbed(format!("{error}; {remedy}"))),
+            error => Abort::Failed(format!("{error}; {remedy}")),
         })
     }
 
@@ -67,7 +71,8 @@ impl Contact {
             && let Err(ClientError::Refused(refusal)) = client.get(&TaskId::random()).await
             && refusal.kind == ErrorKind::Unauthenticated
         {
-            return Err(self.turned_away(&refusal.message, Some(&client)));
+            let reason = refusal.message.trim_end_matches(&format!("; {}", self.way_in(None)));
+            return Err(self.turned_away(reason, Some(&client)));
         }
         Ok(client)
     }
@@ -100,35 +105,34 @@ impl Contact {
     }
 
     fn turned_away(&self, reason: &str, client: Option<&Client>) -> Abort {
-        let address = &self.address;
+        Abort::Usage(format!("{} does not let us in: {reason}; {}", self.address, self.way_in(client)))
+    }
+
+    /// The setting to fill in, which the card makes more exact once it has been read.
+    fn way_in(&self, client: Option<&Client>) -> String {
         let schemes = client.map_or(&[][..], |client| &client.card().security);
-        let takes_only_keys =
-            !schemes.is_empty() && schemes.iter().all(|(_, it)| matches!(it, SecurityScheme::ApiKey { .. }));
+        let is_key = |(_, scheme): &(_, _)| matches!(scheme, &SecurityScheme::ApiKey { .. });
         let has_key = self.named.as_ref().is_some_and(|(_, agent)| agent.api_key.is_some());
-        let key_fits = has_key && schemes.iter().any(|(_, it)| matches!(it, SecurityScheme::ApiKey { .. }));
-        let key = if takes_only_keys || key_fits { "api_key" } else { "token" };
-        let is_elsewhere = |client: &&Client| {
-            parse_address(address).is_ok_and(|given| given.origin() != client.endpoint().origin())
+        let wants_key = match (schemes.iter().any(is_key), schemes.iter().all(is_key)) {
+            (true, true) => true,
+            (false, false) => false,
+            // It takes both, or does not say.
+            _ => has_key,
         };
+        let key = if wants_key { "api_key" } else { "token" };
         let id = self.named.as_ref().map_or("ID", |(id, _)| id);
         let setting =
             format!("agents.{id}.{key} (CARAVAN_AGENTS__{}__{})", id.to_uppercase(), key.to_uppercase());
-        let way_out = match (client.filter(is_elsewhere).map(Client::endpoint), &self.named) {
+        let given = parse_address(&self.address).ok().map(|url| url.origin());
+        let elsewhere = client.map(Client::endpoint).filter(|endpoint| Some(endpoint.origin()) != given);
+        match (elsewhere, &self.named) {
             (Some(endpoint), _) => format!(
                 "its card points to {endpoint}, and credentials never follow a card; if you trust that \
                  address, call it, with agents.{id}.url set to it and {setting}"
             ),
             (None, Some(_)) => format!("set {setting} to one that it takes"),
             (None, None) => format!("choose an ID, then set agents.ID.url to this address, and {setting}"),
-        };
-        Abort::Usage(self.scrubbed(format!("{address} does not let us in: {reason}; {way_out}")))
-    }
-
-    /// Some servers repeat the credential that they refuse.
-    fn scrubbed(&self, text: String) -> String {
-        let secrets = self.named.iter().flat_map(|(_, agent)| agent.token.iter().chain(&agent.api_key));
-        let secrets = secrets.map(|secret| secret.expose()).filter(|secret| !secret.is_empty());
-        secrets.fold(text, |text, secret| text.replace(secret, "[hidden]"))
+        }
     }
 }
 

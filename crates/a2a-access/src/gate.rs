@@ -77,6 +77,9 @@ impl Authenticator for Gate {
         if let Some(key) = headers.get(KEY_HEADER).filter(|_| self.takes_keys()) {
             return self.api_keys.find(key.as_bytes()).ok_or_else(|| unknown("API key"));
         }
+        if self.knows_nobody() {
+            return Err(ErrorKind::Unauthenticated.because("this agent lets nobody in"));
+        }
         let token = self.takes_bearers().then(|| "a token as Authorization: Bearer".to_owned());
         let ways = Vec::from_iter(
             token.into_iter().chain(self.takes_keys().then(|| format!("a key as {KEY_HEADER}"))),

@@ -98,7 +98,9 @@ async fn ready<A: HostedAgent>(flags: Flags) -> Result<Option<Ready>, SetupError
     let cannot_listen = |error: std::io::Error| {
         SetupError(match error.kind() {
             ErrorKind::AddrInUse => {
-                format!("port {port} on {host} is taken; stop the program that holds it, or choose another with --port")
+                format!(
+                    "port {port} on {host} is taken; stop the program that holds it, or choose another with --port"
+                )
             }
             _ => format!("cannot listen on {host} port {port}: {error}; check --host and --port"),
         })

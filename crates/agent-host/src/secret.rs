@@ -34,6 +34,7 @@ impl<'de> Deserialize<'de> for Secret {
 pub(crate) fn without_values(error: &ConfigError) -> String {
     let text = error.to_string();
     let quoting = ["invalid type: ", "invalid value: "].iter().filter_map(|words| text.find(words)).min();
+    // From the right, since the value may hold those words too.
     match (quoting, text.rsplit_once(", expected ")) {
         (Some(start), Some((_, wanted))) => format!("{}expected {}", &text[..start], wanted.trim_end()),
         _ => text.trim_end().to_owned(),

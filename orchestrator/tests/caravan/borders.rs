@@ -32,6 +32,7 @@ fn crates_keep_to_their_side() {
     let graph = dependencies();
     let mut rules = vec![
         ("a2a-core", vec!["travel", "llm", "sqlx", "config"]),
+        ("a2a-access", vec!["travel", "llm", "sqlx", "config"]),
         ("a2a-store", vec!["travel", "llm"]),
         ("travel-sources", vec!["a2a-core", "llm"]),
         ("llm", vec!["a2a-core", "travel"]),

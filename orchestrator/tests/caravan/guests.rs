@@ -38,6 +38,15 @@ pub(crate) async fn guest(habit: Habit) -> Guest {
 }
 
 pub(crate) async fn guest_taking_json(habit: Habit, takes_json: bool) -> Guest {
+    start(habit, takes_json, |server, _| server).await
+}
+
+/// `set_up` gets the server and its URL.
+pub(crate) async fn guest_served(habit: Habit, set_up: impl FnOnce(Server, &str) -> Server) -> Guest {
+    start(habit, false, set_up).await
+}
+
+async fn start(habit: Habit, takes_json: bool, set_up: impl FnOnce(Server, &str) -> Server) -> Guest {
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap().to_string();
     let guest = Guest {
@@ -50,7 +59,7 @@ pub(crate) async fn guest_taking_json(habit: Habit, takes_json: bool) -> Guest {
         habit,
         takes_json,
     };
-    guest.serve(listener);
+    guest.serve(listener, set_up);
     guest
 }
 
@@ -59,10 +68,9 @@ pub(crate) fn addresses(guests: &[&Guest]) -> String {
 }
 
 impl Guest {
-    fn serve(&self, listener: TcpListener) {
-        tokio::spawn(
-            Server::new(Engine::new(self.clone())).serve(listener, self.stop.clone().notified_owned()),
-        );
+    fn serve(&self, listener: TcpListener, set_up: impl FnOnce(Server, &str) -> Server) {
+        let server = set_up(Server::new(Engine::new(self.clone())), &format!("http://{}/", self.address));
+        tokio::spawn(server.serve(listener, self.stop.clone().notified_owned()));
     }
 
     /// Stops, and so forgets its tasks.
@@ -75,7 +83,7 @@ impl Guest {
 
     pub(crate) async fn restart(&self) {
         self.shut_down().await;
-        self.serve(TcpListener::bind(&self.address).await.unwrap());
+        self.serve(TcpListener::bind(&self.address).await.unwrap(), |server, _| server);
     }
 
     pub(crate) fn calls(&self) -> usize {

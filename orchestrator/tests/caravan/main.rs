@@ -5,6 +5,7 @@ mod guests;
 
 mod answers;
 mod borders;
+mod credentials;
 mod mistakes;
 mod models;
 mod resuming;
