@@ -41,7 +41,7 @@ pub(super) async fn discover(address: &str, options: ClientOptions) -> Result<Ag
                     is_trusted,
                 });
             }
-            Err(miss) => tried.push(format!("{url} ({miss})")),
+            Err(miss) => tried.push(format!("{url} ({})", options.without_secret(&miss))),
         }
     }
     Err(ClientError::NoCard { tried })

@@ -119,7 +119,7 @@ impl Client {
             params["tenant"] = json!(interface.tenant);
         }
         let headers = options.request_headers(*generation, Some(card), *is_trusted)?;
-        transport.call(method, params, headers).await.map_err(|error| match error {
+        let results = transport.call(method, params, headers).await.map_err(|error| match error {
             ClientError::Refused(refusal)
                 if refusal.kind == ErrorKind::Unauthenticated
                     && !is_trusted
@@ -132,8 +132,10 @@ impl Client {
                     ))
                     .into()
             }
-            error => error,
-        })
+            error => options.presentable(error),
+        })?;
+        let client = self.clone();
+        Ok(results.map_err(move |error| client.0.options.presentable(error)).boxed())
     }
 }
 

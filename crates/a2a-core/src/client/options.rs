@@ -6,10 +6,14 @@ use std::sync::Arc;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderName, HeaderValue};
 
 use super::{ClientError, Connector};
+use crate::error::ErrorKind;
 use crate::model::{AgentCard, SecurityScheme};
 use crate::wire::{EXTENSION_HEADERS, Generation, VERSION_HEADER};
 
 const USUAL_KEY_HEADER: &str = "x-api-key";
+const HIDDEN: &str = "[hidden]";
+/// Less of a secret than this is more likely to be chance.
+const TELLING_BYTES: usize = 6;
 
 /// Credentials and the hook's headers go only to the origin of the address that was given, never to
 /// another that a card or a redirect names.
@@ -27,6 +31,8 @@ pub struct ClientOptions {
     /// Bindings besides JSON-RPC and REST.
     pub connectors: Vec<Arc<dyn Connector>>,
     pub check_card: Option<Arc<CardCheck>>,
+    /// Added to the message when the agent refuses our credentials, or their absence.
+    pub remedy: Option<String>,
 }
 
 pub type HeaderHook = dyn Fn(&mut HeaderMap) + Send + Sync;
@@ -48,6 +54,36 @@ impl fmt::Debug for Credentials {
 }
 
 impl ClientOptions {
+    /// An error fit to show and to store: some servers repeat the credential that they refuse.
+    pub(super) fn presentable(&self, mut error: ClientError) -> ClientError {
+        match &mut error {
+            ClientError::Refused(refusal) => {
+                refusal.message = self.without_secret(&refusal.message);
+                if let (ErrorKind::Unauthenticated, Some(remedy)) = (refusal.kind, &self.remedy) {
+                    refusal.message = format!("{}; {remedy}", refusal.message);
+                }
+            }
+            ClientError::Http { detail: text, .. } | ClientError::Incompatible(text) => {
+                *text = self.without_secret(text)
+            }
+            _ => {}
+        }
+        error
+    }
+
+    pub(super) fn without_secret(&self, text: &str) -> String {
+        let secret = match &self.credentials {
+            Some(Credentials::Bearer(secret) | Credentials::ApiKey(secret)) if !secret.trim().is_empty() => {
+                secret.trim()
+            }
+            _ => return text.into(),
+        };
+        let text = text.replace(secret, HIDDEN);
+        // A long error may have been cut off inside the secret.
+        let cut = (TELLING_BYTES..secret.len()).rev().find_map(|end| text.strip_suffix(secret.get(..end)?));
+        cut.map(|before| format!("{before}{HIDDEN}")).unwrap_or(text)
+    }
+
     pub(super) fn request_headers(
         &self,
         generation: Generation,
@@ -87,4 +123,26 @@ fn key_header(card: Option<&AgentCard>) -> HeaderName {
         _ => None,
     });
     named.unwrap_or(HeaderName::from_static(USUAL_KEY_HEADER))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_loses_the_secret_whole_or_cut_off_and_gains_the_remedy() {
+        let credentials = Some(Credentials::Bearer(" open-sesame\n".into()));
+        let options = ClientOptions { credentials, remedy: Some("set a token".into()), ..Default::default() };
+        let cut_off = ClientError::Http { url: "here".into(), status: 400, detail: ": bad open-ses".into() };
+        for (error, shown) in [
+            (
+                ErrorKind::Unauthenticated.because("not open-sesame").into(),
+                "the agent refused: not [hidden]; set a token",
+            ),
+            (ErrorKind::TaskNotFound.because("none open").into(), "the agent refused: none open"),
+            (cut_off, "here answered HTTP 400: bad [hidden]"),
+        ] {
+            assert_eq!(options.presentable(error).to_string(), shown);
+        }
+    }
 }
