@@ -28,11 +28,11 @@ pub(crate) struct Flags {
     pub workflow: String,
 
     /// Run these agents, in this order, in place of the bundled four
-    #[arg(long, value_name = "URL,URL,...", value_delimiter = ',')]
+    #[arg(long, global = true, value_name = "URL,URL,...", value_delimiter = ',')]
     pub agents: Vec<String>,
 
     /// Follow a completed run up, in the same conversation and with the same agents
-    #[arg(long = "continue", value_name = "RUN", conflicts_with_all = ["workflow", "agents"])]
+    #[arg(long = "continue", value_name = "RUN", conflicts_with = "workflow")]
     pub follows: Option<String>,
 
     /// The language of the answers [default: that of the prompt]

@@ -46,8 +46,10 @@ pub(crate) async fn follow_up(archive: &Archive, flags: &Flags, run: &str) -> Re
     }
     let (mut message, lang) = prompt(&flags.prompt, flags.lang, Some(run.lang()))?;
     message.context_id = run.message().context_id.clone();
+    let was_chosen = run.message().metadata.get(metadata::LANG_CHOSEN).is_some_and(|it| *it == true);
+    let message = message.with_metadata(metadata::LANG_CHOSEN, was_chosen || flags.lang.is_some());
     let message = message.with_metadata(metadata::FOLLOWS, run.latest().id.as_str());
-    let earlier = Recipe::of(run.message())?;
+    let earlier = Recipe::of(&run, &archive.logs(&run).await?)?.with_agents(&flags.agents)?;
     let settings = earlier.flags(&flags.settings)?;
     let cast = bundled_or_named(&earlier.workflow, &settings, &flags.settings, |_| false)?;
     begin(archive, flags, (message, lang), cast, Recipe::new(earlier.workflow, earlier.bare, &settings)).await
@@ -90,7 +92,8 @@ pub(crate) async fn resume(
         (_, None) => Start::Attach(latest.id.clone()),
     };
 
-    let (earlier, logs) = (Recipe::of(run.message())?, archive.logs(&run).await?);
+    let logs = archive.logs(&run).await?;
+    let earlier = Recipe::of(&run, &logs)?.with_agents(&flags.agents)?;
     let settings = earlier.flags(&flags.settings)?;
     let is_finished = |step: &str| logs.iter().any(|log| saved::has_finished(log, step));
     let cast = bundled_or_named(&earlier.workflow, &settings, &flags.settings, is_finished)?;

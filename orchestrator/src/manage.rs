@@ -38,13 +38,13 @@ pub(crate) async fn show(archive: &Archive, typed: &str, format: Format) -> Resu
         return export(archive, typed, format).await;
     }
     let run = archive.find(typed).await?;
-    let report = run.report(&archive.logs(&run).await?);
-    let mut screen = Screen::new(format, Recipe::of(run.message())?.bare, run.lang());
+    let logs = archive.logs(&run).await?;
+    let report = run.report(&logs);
+    let mut screen = Screen::new(format, Recipe::of(&run, &logs)?.bare, run.lang());
     screen.replay(&report);
-    screen.finish(
-        &report,
-        archive.flags_to_find_it.as_deref().filter(|_| !run.latest().is_running_elsewhere),
-    )?;
+    screen
+        .finish(&report, archive.flags_to_find_it.as_deref().filter(|_| !run.latest().is_running_elsewhere))
+        .await?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -1,16 +1,18 @@
 //! What a run needs in order to go on days later, from another folder. It is stored in the run's
-//! first message, so it only ever gains optional keys.
+//! first message, and as a step whenever the run is resumed, so it only ever gains optional keys.
 
 use std::path::PathBuf;
 
-use a2a_core::Message;
+use a2a_core::store::TaskLog;
 use agent_host::SettingsFlags;
 use blackboard::Workflow;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use crate::Abort;
+use crate::archive::StoredRun;
 
-const KEY: &str = "recipe";
+pub(crate) const KEY: &str = "recipe";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Recipe {
@@ -31,16 +33,30 @@ impl Recipe {
         Self { workflow, bare, config, models, offline: flags.offline }
     }
 
-    pub(crate) fn of(message: &Message) -> Result<Self, Abort> {
-        let stored = message.metadata.get(KEY).unwrap_or(&serde_json::Value::Null);
+    pub(crate) fn of(run: &StoredRun, logs: &[TaskLog]) -> Result<Self, Abort> {
+        let saved = logs.last().and_then(|log| log.steps().remove(KEY));
+        let stored = saved.as_ref().or(run.message().metadata.get(KEY)).unwrap_or(&Value::Null);
         Self::deserialize(stored)
             .map_err(|error| Abort::Failed(format!("the run's record cannot be read: {error}")))
     }
 
-    pub(crate) fn attach_to(&self, message: Message) -> Result<Message, Abort> {
-        let stored =
-            serde_json::to_value(self).map_err(|error| Abort::Usage(format!("--config: {error}")))?;
-        Ok(message.with_metadata(KEY, stored))
+    pub(crate) fn to_json(&self) -> Result<Value, Abort> {
+        serde_json::to_value(self).map_err(|error| Abort::Usage(format!("--config: {error}")))
+    }
+
+    /// Gives the steps, in order, agents that have moved.
+    pub(crate) fn with_agents(mut self, addresses: &[String]) -> Result<Self, Abort> {
+        let steps = &mut self.workflow.steps;
+        if !addresses.is_empty() && addresses.len() != steps.len() {
+            return Err(Abort::Usage(format!(
+                "--agents needs one address for each step, and the run has {}",
+                steps.len()
+            )));
+        }
+        for (step, address) in steps.iter_mut().zip(addresses) {
+            *step = step.clone().with_agent(crate::seating::as_address(address.trim()));
+        }
+        Ok(self)
     }
 
     /// The run's own flags, but for those that are given again.

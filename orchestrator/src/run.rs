@@ -6,8 +6,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use a2a_core::{
-    Caller, Engine, EngineOptions, Error, Follower, Message, Part, Recovery, Role, Sent, TaskId, TaskState,
-    TaskStatus,
+    Caller, Engine, EngineOptions, Error, ErrorKind, Follower, Message, Part, Recovery, Role, Sent, TaskId,
+    TaskState, TaskStatus,
 };
 use blackboard::{Blackboard, Report};
 use futures::FutureExt;
@@ -15,7 +15,7 @@ use futures::future::FusedFuture;
 
 use crate::Abort;
 use crate::archive::Archive;
-use crate::recipe::Recipe;
+use crate::recipe::{self, Recipe};
 use crate::screen::Screen;
 use crate::seating::Cast;
 
@@ -23,6 +23,9 @@ const WAITING_EXIT_CODE: u8 = 3;
 const INTERRUPTED_EXIT_CODE: u8 = 130;
 /// Each step has a deadline of its own, so the run needs none.
 const NO_DEADLINE: Duration = Duration::from_secs(365 * 24 * 3600);
+
+const STORE_TRIES: u32 = 40;
+const STORE_PAUSE: Duration = Duration::from_millis(250);
 
 pub(crate) enum Start {
     /// The first task of a run, or its next one.
@@ -58,8 +61,13 @@ impl<'a> Run<'a> {
         match seats {
             Some(Ok(seats)) => {
                 recipe.workflow.steps = seats.iter().map(|seat| seat.step.clone()).collect();
+                let record = recipe.to_json()?;
+                let mut blackboard = Blackboard::new(recipe.workflow, seats);
+                if self.report.run.is_some() {
+                    blackboard = blackboard.saving(recipe::KEY, record.clone());
+                }
                 let start = match start {
-                    Start::Task(message) => Start::Task(recipe.attach_to(message)?),
+                    Start::Task(message) => Start::Task(message.with_metadata(recipe::KEY, record)),
                     other => other,
                 };
                 let store = self.archive.runs.clone();
@@ -69,7 +77,7 @@ impl<'a> Run<'a> {
                     recovery: Recovery::WhenFollowed,
                     ..EngineOptions::default()
                 };
-                let engine = Engine::with_options(Blackboard::new(recipe.workflow, seats), options);
+                let engine = Engine::with_options(blackboard, options);
                 if let Err(error) = self.converse(&engine, start).await {
                     self.settle(TaskState::Failed, Some(error.message));
                 }
@@ -78,7 +86,7 @@ impl<'a> Run<'a> {
             Some(Err(usage)) => return Err(usage),
             None => self.settle(TaskState::Canceled, None),
         }
-        self.screen.finish(&self.report, self.archive.flags_to_find_it.as_deref())?;
+        self.screen.finish(&self.report, self.archive.flags_to_find_it.as_deref()).await?;
         Ok(match self.report.state {
             TaskState::Completed => ExitCode::SUCCESS,
             state if state == TaskState::Canceled || self.interrupt.is_terminated() => {
@@ -116,15 +124,33 @@ impl<'a> Run<'a> {
     async fn follow(&mut self, engine: &Engine, task: &TaskId, mut follower: Follower) -> Result<(), Error> {
         // The task's own events tell how it ended, so a cancel that comes too late needs no handling.
         let cancel = async || drop(engine.cancel(&Caller::default(), task).await);
+        let mut tries = 0;
         loop {
             let events = tokio::select! {
-                events = follower.next() => events?,
+                events = follower.next() => events,
                 () = &mut self.interrupt, if !self.interrupt.is_terminated() => {
                     cancel().await;
                     continue;
                 }
             };
+            let events = match events {
+                // The work waits for the store, and would be lost if this process gave up first.
+                Err(error)
+                    if error.kind == ErrorKind::Unavailable
+                        && tries < STORE_TRIES
+                        && !self.interrupt.is_terminated() =>
+                {
+                    if tries == 0 {
+                        self.screen.aside(&format!("  waiting, since {error}"));
+                    }
+                    tries += 1;
+                    tokio::time::sleep(STORE_PAUSE).await;
+                    continue;
+                }
+                events => events?,
+            };
             let Some(events) = events else { return Ok(()) };
+            tries = 0;
             for event in events {
                 let change = self.report.apply(event);
                 self.screen.show(&self.report, change);

@@ -93,8 +93,7 @@ impl Cast {
     ) -> Result<Vec<Seat>, Abort> {
         let reached = self.0.into_iter().map(async |Member { step, place }| {
             let address = match &place {
-                Place::Elsewhere { contact, .. } if is_address(&contact.address) => contact.address.clone(),
-                Place::Elsewhere { contact, .. } => format!("http://{}", contact.address),
+                Place::Elsewhere { contact, .. } => as_address(&contact.address),
                 Place::Here(_) | Place::NotNeeded => String::new(),
             };
             (step, address, reach(place, database).await)
@@ -131,6 +130,11 @@ fn place_of(step: &Step, settings: &Settings) -> Result<Place, Abort> {
             Err(Abort::Usage(format!("step {}: no agent is named {name}; set agents.{name}.url", step.id)))
         }
     }
+}
+
+/// A bare host, written so that a workflow does not take it for an agent's name.
+pub(crate) fn as_address(typed: &str) -> String {
+    if is_address(typed) { typed.to_owned() } else { format!("http://{typed}") }
 }
 
 fn is_address(agent: &str) -> bool {

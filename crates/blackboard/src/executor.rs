@@ -26,6 +26,7 @@ pub struct Seat {
 pub struct Blackboard {
     workflow: Workflow,
     seats: Vec<Seat>,
+    record: Option<(&'static str, serde_json::Value)>,
 }
 
 /// What a run knows so far.
@@ -39,7 +40,12 @@ struct Board<'a> {
 impl Blackboard {
     /// Runs `seats` in order, with the workflow's template for those that have none.
     pub fn new(workflow: Workflow, seats: Vec<Seat>) -> Self {
-        Self { workflow, seats }
+        Self { workflow, seats, record: None }
+    }
+
+    /// Also saves something of the host's with the run, such as how it was set up this time.
+    pub fn saving(self, key: &'static str, value: serde_json::Value) -> Self {
+        Self { record: Some((key, value)), ..self }
     }
 
     /// Takes a step to its answer, or to a question that the user has not answered yet.
@@ -140,6 +146,9 @@ impl AgentExecutor for Blackboard {
 
     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
         let earlier: Vec<TaskId> = given(turn, metadata::RESUMES).unwrap_or_default();
+        if let Some((key, value)) = &self.record {
+            turn.save(key, value).await?;
+        }
         adopt(turn, &earlier).await?;
         let mut board = Board {
             conversation: turn.step(saved::OPENING, open(turn)).await?,

@@ -4,13 +4,13 @@ use a2a_core::TaskState;
 use agent_host::NO_MODEL;
 use blackboard::Report;
 
-use super::{Screen, error, print, text};
+use super::{Output, Screen, text};
 use crate::flags::Format;
 use crate::{Abort, export};
 
 impl Screen {
     /// `store_flags` lead a later command to this run, and are `None` if none can reach it.
-    pub(crate) fn finish(mut self, report: &Report, store_flags: Option<&str>) -> Result<(), Abort> {
+    pub(crate) async fn finish(mut self, report: &Report, store_flags: Option<&str>) -> Result<(), Abort> {
         let (words, is_completed) = (self.words, report.state == TaskState::Completed);
         if let Some(question) = &report.question {
             self.write(question);
@@ -20,7 +20,7 @@ impl Screen {
         }
         self.end_line();
         self.flush();
-        report.error.iter().for_each(|cause| error(cause));
+        report.error.iter().for_each(|cause| self.aside(&format!("error: {cause}")));
         if is_completed
             && !self.bare
             && report.steps.iter().all(|step| step.backend.as_deref() == Some(NO_MODEL))
@@ -38,9 +38,11 @@ impl Screen {
             None if report.state.is_waiting() => self.aside(words.answer_in_the_prompt),
             None => {}
         }
-        if self.format == Format::Json || (self.format != Format::Md && is_completed) {
-            print(&export::document(report, &report.state.to_string(), self.format)?)?;
-        }
-        text::written(self.broken.map_or(Ok(()), Err)).map(drop)
+        let is_due = self.format == Format::Json || (self.format != Format::Md && is_completed);
+        let document =
+            is_due.then(|| export::document(report, &report.state.to_string(), self.format)).transpose();
+        let sent =
+            document.map(|document| document.into_iter().for_each(|it| self.outlet.send(Output::Answer(it))));
+        text::written(self.outlet.close().await).and(sent)
     }
 }

@@ -1,16 +1,18 @@
 //! What the user sees: answers on stdout, progress on stderr.
 
 mod ending;
+mod outlet;
 mod text;
 mod words;
 
-use std::io::{self, BufWriter, Stdout, Write};
+use std::io;
 
 use a2a_core::{Content, TaskState};
 use agent_host::NO_MODEL;
 use blackboard::{Change, Report, StepReport};
 use travel::Lang;
 
+use outlet::{Outlet, Output};
 pub(crate) use text::{aside, error, one_line, print, printable, printable_json};
 use words::Words;
 
@@ -22,14 +24,15 @@ pub(crate) struct Screen {
     /// No headings.
     bare: bool,
     words: &'static Words,
-    out: BufWriter<Stdout>,
+    outlet: Outlet,
+    /// Text that the outlet gets at the next flush.
+    pending: String,
     /// The step on the screen, and its text as far as it has been written.
     current: Option<usize>,
     shown: String,
     /// The agent has started its text over, and has not yet come as far as the screen has.
     is_ahead: bool,
     at_line_start: bool,
-    broken: Option<io::Error>,
 }
 
 impl Screen {
@@ -38,12 +41,12 @@ impl Screen {
             format,
             bare,
             words: Words::of(lang),
-            out: BufWriter::new(io::stdout()),
+            outlet: Outlet::new(),
+            pending: String::new(),
             current: None,
             shown: String::new(),
             is_ahead: false,
             at_line_start: true,
-            broken: None,
         }
     }
 
@@ -73,10 +76,10 @@ impl Screen {
 
     /// Whether stdout still takes text.
     pub(crate) fn flush(&mut self) -> bool {
-        if self.broken.is_none() {
-            self.broken = self.out.flush().err();
+        if !self.pending.is_empty() {
+            self.outlet.send(Output::Answer(std::mem::take(&mut self.pending)));
         }
-        self.broken.is_none()
+        !self.outlet.is_broken()
     }
 
     pub(crate) fn can_ask(&self) -> bool {
@@ -86,7 +89,7 @@ impl Screen {
     /// `None` when the user ends the input instead of replying.
     pub(crate) async fn ask(&mut self, report: &Report) -> Option<String> {
         self.flush();
-        let _ = write!(io::stderr(), "{}\n> ", printable(report.question.as_deref()?));
+        self.outlet.send(Output::Aside(format!("{}\n> ", printable(report.question.as_deref()?))));
         // A thread of its own, since a blocked read would keep the runtime from ending.
         let (send, reply) = tokio::sync::oneshot::channel();
         std::thread::spawn(move || {
@@ -161,10 +164,10 @@ impl Screen {
         self.aside(&format!("[{}]", facts.join(" · ")));
     }
 
-    fn aside(&mut self, line: &str) {
+    pub(crate) fn aside(&mut self, line: &str) {
         self.end_line();
         self.flush();
-        aside(line);
+        self.outlet.send(Output::Aside(one_line(line) + "\n"));
     }
 
     fn end_line(&mut self) {
@@ -174,9 +177,9 @@ impl Screen {
     }
 
     fn write(&mut self, text: &str) {
-        if self.format == Format::Md && !text.is_empty() && self.broken.is_none() {
+        if self.format == Format::Md && !text.is_empty() {
             self.at_line_start = text.ends_with('\n');
-            self.broken = self.out.write_all(printable(text).as_bytes()).err();
+            self.pending.push_str(&printable(text));
         }
     }
 }

@@ -30,10 +30,14 @@ pub(crate) fn one_line(text: &str) -> String {
 
 /// A whole document on stdout, which its maker has made safe.
 pub(crate) fn print(document: &str) -> Result<ExitCode, Abort> {
-    written(stdout().write_all(document.as_bytes()).and_then(|()| stdout().flush()))
+    written(write_out(document))
 }
 
-/// A reader that has had enough, as `head` does, is no error.
+pub(super) fn write_out(text: &str) -> io::Result<()> {
+    stdout().write_all(text.as_bytes()).and_then(|()| stdout().flush())
+}
+
+/// A reader that has had enough, as `head` does, needs no message.
 pub(super) fn written(result: io::Result<()>) -> Result<ExitCode, Abort> {
     match result {
         Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {

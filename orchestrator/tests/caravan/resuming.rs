@@ -1,5 +1,7 @@
 //! A run goes on from where it stopped, and pays for nothing twice.
 
+use std::time::Duration;
+
 use model_stand_ins::{Protocol, Reply, StandIn};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -187,4 +189,31 @@ async fn a_kill_among_bundled_agents_repeats_only_the_model_call_that_it_cut() {
     let counts = ["## Plan\n", "Smile a lot.", "## Money\n", "The currency of", "Carry coins.", "Use cards."]
         .map(|it| ran.stdout.matches(it).count());
     assert_eq!((ran.code, counts, provider.requests().len()), (0, [1, 1, 1, 1, 0, 1], 3), "{}", ran.stdout);
+}
+
+#[tokio::test]
+async fn an_agent_that_has_moved_is_named_once_and_the_chosen_language_lasts() {
+    let (user, old, new) = (User::new(), guest(Habit::Asks).await, guest(Habit::Says("fine")).await);
+    let id = user.runs(&["pack", "--lang", "ja", "--json", "--agents", &old.address]).await.run_id();
+    old.shut_down().await;
+    let two = addresses(&[&new, &new]);
+    user.runs(&["resume", &id, "--agents", &two]).await.refused(2, &["--agents", "the run has 1"]);
+    user.runs(&["resume", &id, "--answer", "May", "--json", "--agents", &new.address]).await.steps();
+    let steps = user.runs(&["lighter", "--json", "--continue", &id]).await.steps();
+    assert!(text(&steps[0], "prompt").contains("Answer in Japanese"), "{}", steps[0]);
+    assert_eq!(new.calls(), 2);
+}
+
+#[tokio::test]
+async fn a_reader_that_stalls_holds_up_neither_the_run_nor_ctrl_c() {
+    let (user, agent) = (User::new(), guest(Habit::Says("ながい".repeat(12_000).leak())).await);
+    let mut child = user.command(&["send", &agent.address, "go"]).spawn().unwrap();
+    let ending = async {
+        while user.runs(&["runs", "--json"]).await.json()[0]["state"] != "completed" {}
+        while child.try_wait().unwrap().is_none() {
+            signal(&child, "INT").await;
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(60), ending).await.expect("caravan is stuck");
 }
