@@ -21,13 +21,12 @@ pub(super) async fn admit(shared: &Arc<Shared>, caller: &Caller, message: Messag
         let task = shared.registry.open(caller, id).await?;
         return resume(shared, task, message).await.map(Sent::Task);
     }
-    match AssertUnwindSafe(shared.executor.reply(&message)).catch_unwind().await {
-        Ok(None) => start(shared, caller, message).await.map(Sent::Task),
-        Ok(Some(parts)) => {
+    match direct_reply(shared, &message).await? {
+        None => start(shared, caller, message, None).await.map(Sent::Task),
+        Some(parts) => {
             let context_id = Some(message.context_id.unwrap_or_else(ContextId::random));
             Ok(Sent::Reply(Box::new(Message { context_id, ..Message::new(Role::Agent, parts) })))
         }
-        Err(_) => Err(ErrorKind::Internal.because(run::PANICKED)),
     }
 }
 
@@ -43,7 +42,11 @@ pub(super) async fn admit_named(
     })?;
     let naming = shared.naming.lock().await;
     match shared.registry.open(caller, &id).await {
-        Err(error) if error.kind == ErrorKind::TaskNotFound => start(shared, caller, message).await,
+        Err(error) if error.kind == ErrorKind::TaskNotFound => {
+            // 0.1 has no bare messages, so a direct reply becomes the last status of a task.
+            let reply = direct_reply(shared, &message).await?;
+            start(shared, caller, message, reply).await
+        }
         task => {
             drop(naming);
             // Such clients make up a session for each message unless they are told one.
@@ -51,6 +54,11 @@ pub(super) async fn admit_named(
             resume(shared, task?, message).await
         }
     }
+}
+
+async fn direct_reply(shared: &Shared, message: &Message) -> Result<Option<Vec<Part>>, Error> {
+    let reply = AssertUnwindSafe(shared.executor.reply(message)).catch_unwind().await;
+    reply.map_err(|_| ErrorKind::Internal.because(run::PANICKED))
 }
 
 fn validate(shared: &Shared, message: &Message) -> Result<(), Error> {
@@ -80,7 +88,13 @@ fn validate(shared: &Shared, message: &Message) -> Result<(), Error> {
     })
 }
 
-async fn start(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Result<Follower, Error> {
+/// With a `reply`, the task completes with that and the executor does not run.
+async fn start(
+    shared: &Arc<Shared>,
+    caller: &Caller,
+    message: Message,
+    reply: Option<Vec<Part>>,
+) -> Result<Follower, Error> {
     let head = TaskHead {
         id: message.task_id.clone().unwrap_or_else(TaskId::random),
         context_id: message.context_id.clone().unwrap_or_else(ContextId::random),
@@ -92,12 +106,12 @@ async fn start(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Resul
         Entry::Status(TaskStatus::now(TaskState::Submitted, None)),
         Entry::Status(TaskStatus::now(TaskState::Working, None)),
     ];
-    let task = shared.registry.add(TaskLog { head, entries: entries.map(Arc::new).into() });
-    task.change(|log| log.runner = Some(Runner::default()));
+    let log = TaskLog { head, entries: entries.map(Arc::new).into() };
+    let task = shared.registry.add(log, Some(Runner::default()));
 
     // The runner creates the task, so that a caller who leaves now cannot orphan it.
     let (report, created) = oneshot::channel();
-    shared.runners.spawn(create_and_run(shared.clone(), task.clone(), report));
+    shared.runners.spawn(create_and_run(shared.clone(), task.clone(), reply, report));
     match created.await.map_err(|_| shutting_down())?? {
         Created::New => Ok(Follower::until_settled(task, OPENING_CURSOR)),
         Created::RepeatOf(earlier) => {
@@ -112,13 +126,19 @@ async fn start(shared: &Arc<Shared>, caller: &Caller, message: Message) -> Resul
 async fn create_and_run(
     shared: Arc<Shared>,
     task: Arc<LiveTask>,
+    reply: Option<Vec<Part>>,
     report: oneshot::Sender<Result<Created, StoreError>>,
 ) {
     let created = shared.options.store.create(task.head(), &task.entries()).await;
     let is_new = matches!(created, Ok(Created::New));
     let _ = report.send(created);
-    if is_new {
-        run::run(shared, task, Needs::Work).await;
+    match reply {
+        _ if !is_new => {}
+        None => run::run(shared, task, Needs::Work).await,
+        Some(parts) => {
+            task.change(|log| log.end(Some(task.status(TaskState::Completed, parts))));
+            run::run(shared, task, Needs::Storing).await;
+        }
     }
 }
 

@@ -30,6 +30,8 @@ pub(super) struct Runner {
     /// It has written its last entry.
     pub done: bool,
     output_bytes: usize,
+    /// Counted apart, since a workflow saves as a step each answer that it also gives.
+    step_bytes: usize,
 }
 
 /// Why work has to stop.
@@ -124,9 +126,13 @@ impl LogState {
     /// Adds something that the executor produced.
     pub(super) fn record(&mut self, entry: Entry) {
         let Some(runner) = self.runner.as_mut().filter(|runner| runner.stop.is_none()) else { return };
-        runner.output_bytes += entry.weight();
-        if runner.output_bytes > TASK_OUTPUT {
-            let reason = format!("the answer is over the limit of {} MiB for a task", TASK_OUTPUT / MIB);
+        let (bytes, what) = match entry {
+            Entry::Step { .. } => (&mut runner.step_bytes, "the saved work"),
+            _ => (&mut runner.output_bytes, "the answer"),
+        };
+        *bytes += entry.weight();
+        if *bytes > TASK_OUTPUT {
+            let reason = format!("{what} is over the limit of {} MiB for a task", TASK_OUTPUT / MIB);
             runner.stop = Some(Stop::Fail(reason));
         } else {
             self.push(entry);

@@ -6,6 +6,7 @@ use std::sync::{Arc, Weak};
 use parking_lot::Mutex;
 
 use super::LiveTask;
+use super::log_state::Runner;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Caller, Task, TaskId};
 use crate::store::{StoreError, TaskHead, TaskLog, TaskStore, is_storable_id};
@@ -25,8 +26,10 @@ impl Registry {
         Self { store, in_use: Arc::default(), loading: tokio::sync::Mutex::default() }
     }
 
-    pub(super) fn add(&self, log: TaskLog) -> Arc<LiveTask> {
+    /// A new task needs its runner before anyone can find it, or it would pass for a deleted one.
+    pub(super) fn add(&self, log: TaskLog, runner: Option<Runner>) -> Arc<LiveTask> {
         let task = Arc::new(LiveTask::new(log, self.in_use.clone()));
+        task.change(|log| log.runner = runner);
         self.in_use.lock().insert(task.head().id.clone(), Arc::downgrade(&task));
         task
     }
@@ -44,7 +47,7 @@ impl Registry {
         let _loading = self.loading.lock().await;
         match self.in_use(id) {
             Some(task) => Ok(task),
-            None => Ok(self.add(self.load(id).await?)),
+            None => Ok(self.add(self.load(id).await?, None)),
         }
     }
 
@@ -89,5 +92,5 @@ fn owned_by(caller: &Caller, head: &TaskHead) -> Result<(), Error> {
 }
 
 fn not_found() -> Error {
-    ErrorKind::TaskNotFound.because("there is no such task")
+    ErrorKind::TaskNotFound.because("task not found")
 }

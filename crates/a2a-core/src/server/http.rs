@@ -25,6 +25,8 @@ pub(super) struct Responder {
     pub media_type: &'static str,
     /// The HTTP status of an error, where the binding's usual one is not it.
     pub refusal: Option<u16>,
+    /// Whether the call is one that streams.
+    pub streams: bool,
     early: early::Writer,
 }
 
@@ -41,6 +43,7 @@ impl Responder {
             generation: Generation::V1,
             media_type: JSON,
             refusal: None,
+            streams: false,
             early: early::Writer::default(),
         }
     }
@@ -68,6 +71,14 @@ impl Responder {
             Ok(Answer::Stream(sent)) => return sse::respond(self, sent),
             Ok(Answer::One(single)) => {
                 self.write_result(&mut json, &*single);
+                StatusCode::OK
+            }
+            // Clients from before 1.0 read the reply as events, and lose the error if it is not one.
+            Err(error) if self.streams && self.generation != Generation::V1 => {
+                json.extend_from_slice(b"data: ");
+                self.write_error(&mut json, &error);
+                json.extend_from_slice(b"\n\n");
+                self.media_type = "text/event-stream";
                 StatusCode::OK
             }
             Err(error) => {

@@ -44,11 +44,13 @@ pub struct Server {
     authenticator: Option<Box<dyn Authenticator>>,
     webhooks: Option<Arc<Webhooks>>,
     bindings: Vec<Box<dyn Binding>>,
-    signer: Option<Box<dyn Fn(&Value) -> Value + Send + Sync>>,
+    signer: Option<Signer>,
     tenant: Option<String>,
     offers_legacy: bool,
     started: SystemTime,
 }
+
+type Signer = Box<dyn Fn(&Value) -> Value + Send + Sync>;
 
 /// One more way to reach a server, on the same port.
 pub trait Binding: Send + Sync + 'static {

@@ -78,5 +78,6 @@ fn open_envelope<'a>(body: &'a [u8], responder: &mut Responder) -> Result<(Metho
     let (method, generation) = Method::named(&name)
         .ok_or_else(|| ErrorKind::MethodNotFound.because(format!("unknown method {name:?}")))?;
     responder.generation = generation;
+    responder.streams = method.streams();
     Ok((method, request.params.map_or("{}", RawValue::get)))
 }

@@ -1,6 +1,6 @@
 //! The REST binding's paths, queries and errors. Its bodies are 1.0's parameters and results.
 
-use percent_encoding::percent_decode_str;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 use url::Url;
 
@@ -8,13 +8,13 @@ use super::Method;
 use crate::error::{Error, ErrorKind};
 use crate::model::Metadata;
 
+/// All but the unreserved characters, so that a colon in an id is never read as the start of a verb.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
 /// The method at a path, with the parameters that the path holds. One more leading segment is a tenant.
 pub(crate) fn route(verb: &str, path: &str) -> Option<(Method, Metadata)> {
-    let segments: Vec<_> = path
-        .split('/')
-        .filter(|it| !it.is_empty())
-        .map(|it| percent_decode_str(it).decode_utf8_lossy())
-        .collect();
+    let segments: Vec<_> = path.split('/').filter(|it| !it.is_empty()).collect();
+    let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
     let with_tenant = |tenants: usize| {
         Method::routes().find_map(|(method, wanted, pattern)| {
             // The specification gives both verbs for subscribing.
@@ -25,9 +25,14 @@ pub(crate) fn route(verb: &str, path: &str) -> Option<(Method, Metadata)> {
             for (pattern, segment) in pattern.iter().zip(&segments) {
                 match placeholder(pattern) {
                     Some((name, suffix)) => {
-                        drop(params.insert(name.into(), segment.strip_suffix(suffix)?.into()))
+                        let value = match segment.strip_suffix(suffix) {
+                            // Some clients escape the verb's colon too. In a GET it is part of the id.
+                            None if verb == "POST" => decode(segment).strip_suffix(suffix)?.to_owned(),
+                            value => decode(value?),
+                        };
+                        params.insert(name.into(), value.into());
                     }
-                    None => (pattern == segment).then_some(())?,
+                    None => (*pattern == decode(segment)).then_some(())?,
                 }
             }
             (takes_verb && pattern.len() == segments.len()).then_some((method, params))
@@ -50,15 +55,18 @@ pub(crate) fn query_params(query: &str) -> impl Iterator<Item = (String, Value)>
 pub(crate) fn request(base: &Url, method: Method, mut params: Value) -> (&'static str, Url, Option<Value>) {
     let (_, verb, pattern) =
         Method::routes().find(|route| route.0 == method).expect("every method has a route");
-    let mut take = |name: &str| params.as_object_mut()?.remove(name)?.as_str().map(str::to_owned);
+    let mut take = |name: &str| {
+        let value = params.as_object_mut()?.remove(name)?;
+        Some(utf8_percent_encode(value.as_str()?, ESCAPED).to_string())
+    };
+    let mut path = vec![base.path().trim_end_matches('/').to_owned()];
+    path.extend(take("tenant"));
+    path.extend(pattern.split('/').map(|segment| match placeholder(segment) {
+        Some((name, suffix)) => take(name).unwrap_or_default() + suffix,
+        None => segment.to_owned(),
+    }));
     let mut url = base.clone();
-    if let Ok(mut path) = url.path_segments_mut() {
-        path.pop_if_empty().extend(take("tenant"));
-        path.extend(pattern.split('/').map(|segment| match placeholder(segment) {
-            Some((name, suffix)) => take(name).unwrap_or_default() + suffix,
-            None => segment.to_owned(),
-        }));
-    }
+    url.set_path(&path.join("/"));
     if verb == "POST" {
         return (verb, url, Some(params));
     }
