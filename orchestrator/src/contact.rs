@@ -49,6 +49,8 @@ impl Contact {
             remedy: Some(self.way_in(None)),
             ..ClientOptions::default()
         };
+        #[cfg(feature = "grpc")]
+        options.connectors.push(Arc::new(a2a_grpc::Grpc));
         if let Some((setting, keys)) = self.trusted_keys().await? {
             let check =
                 move |card: &str| keys.verify_card(card).map_err(|error| format!("{setting}: {error}"));

@@ -6,6 +6,7 @@ mod card;
 mod contact;
 mod export;
 mod flags;
+mod in_process;
 mod launch;
 mod manage;
 mod recipe;

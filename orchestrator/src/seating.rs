@@ -1,14 +1,13 @@
 //! Who takes each step: an agent somewhere else, or a bundled one started in this process.
 
-use a2a_core::{Client, Recovery};
+use a2a_core::Client;
 use a2a_store::Database;
 use agent_host::{ModelFlag, Prepared, Settings, SettingsFlags};
 use blackboard::{Seat, Step, Workflow};
 use futures::future::join_all;
-use tokio::net::TcpListener;
 
 use crate::contact::{self, Contact};
-use crate::{Abort, bundled};
+use crate::{Abort, bundled, in_process};
 
 /// The agents of a run, chosen but not yet contacted.
 pub(crate) struct Cast(Vec<Member>);
@@ -157,18 +156,7 @@ async fn reach(place: Place, database: &Database) -> Result<Option<Client>, Abor
     match place {
         Place::NotNeeded => Ok(None),
         Place::Elsewhere { contact, remedy } => contact.enter(&remedy).await.map(Some),
-        Place::Here(agent) => {
-            let cannot_start = |error| Abort::Failed(format!("cannot listen on loopback: {error}"));
-            let listener = TcpListener::bind("127.0.0.1:0").await.map_err(cannot_start)?;
-            let address = listener.local_addr().map_err(cannot_start)?;
-            // Other runs' unfinished tasks are in this store too, and stay as they are.
-            tokio::spawn(
-                agent.start(database, Recovery::WhenFollowed).serve(listener, std::future::pending()),
-            );
-            Client::connect(&address.to_string()).await.map(Some).map_err(|error| {
-                Abort::Failed(format!("{error}; check that connections to 127.0.0.1 are allowed"))
-            })
-        }
+        Place::Here(agent) => in_process::start(agent, database).await.map(Some),
     }
 }
 

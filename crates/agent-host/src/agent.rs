@@ -54,6 +54,9 @@ pub fn prepare<A: HostedAgent>(settings: &Settings) -> Result<Prepared, SetupErr
 impl Prepared {
     /// A server that answers to `localhost` and IP addresses. Recovery begins now.
     pub fn start(self, database: &Database, recovery: Recovery) -> Server {
-        (self.0)(database, recovery)
+        let server = (self.0)(database, recovery);
+        #[cfg(feature = "grpc")]
+        let server = server.binding(a2a_grpc::Grpc);
+        server
     }
 }

@@ -6,6 +6,8 @@ mod guests;
 mod answers;
 mod borders;
 mod credentials;
+#[cfg(feature = "grpc")]
+mod grpc;
 mod mistakes;
 mod models;
 mod resuming;
