@@ -9,6 +9,7 @@ import pytest
 from support.paths import AGENTS, SCRIPTED
 from support.process import serving
 from support.report import UZBEKISTAN, run_caravan
+from support.scripted import chunks
 from support.sdk import Sdk
 
 
@@ -21,10 +22,6 @@ def urls() -> Iterator[dict[str, str]]:
 
 def text_of(events: list[dict[str, Any]]) -> str:
     return "".join(event["text"] for event in events)
-
-
-def chunks(count: int) -> str:
-    return "".join(f"chunk-{number:09} " for number in range(count))
 
 
 @pytest.mark.parametrize("agent", AGENTS)

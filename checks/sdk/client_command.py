@@ -31,7 +31,7 @@ class SdkClient(Protocol):
     async def cancel(self, task: str) -> Event: ...
 
 
-Connect = Callable[[httpx.AsyncClient, str], Awaitable[SdkClient]]
+Connect = Callable[[httpx.AsyncClient, str, str | None], Awaitable[SdkClient]]
 
 
 def main(connect: Connect) -> None:
@@ -41,13 +41,14 @@ def main(connect: Connect) -> None:
     parser.add_argument("--text")
     parser.add_argument("--task")
     parser.add_argument("--context")
+    parser.add_argument("--token")
     asyncio.run(_act(connect, parser.parse_args()))
 
 
 async def _act(connect: Connect, arguments: argparse.Namespace) -> None:
     # httpx keeps its defaults, as in most users' code. Among them is a read timeout of 5 s.
     async with httpx.AsyncClient() as http:
-        client = await connect(http, arguments.url)
+        client = await connect(http, arguments.url, arguments.token)
         if arguments.action == "stream":
             async for event in client.stream(arguments.text, arguments.task, arguments.context):
                 _show(event)

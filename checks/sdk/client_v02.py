@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 import httpx
-from a2a.client import A2AClient
+from a2a.client import A2ACardResolver, A2AClient
 from a2a.types import (
     CancelTaskRequest,
     CancelTaskResponse,
@@ -19,6 +19,7 @@ from a2a.types import (
     TaskQueryParams,
 )
 
+from bearer import interceptors
 from client_command import Event, main
 from types_v0 import event_of, user_message
 
@@ -48,8 +49,9 @@ def _unwrap(response: SendStreamingMessageResponse | GetTaskResponse | CancelTas
     return event_of(response.root.result)
 
 
-async def connect(http: httpx.AsyncClient, url: str) -> ClientV02:
-    return ClientV02(await A2AClient.get_client_from_agent_card_url(http, url))
+async def connect(http: httpx.AsyncClient, url: str, token: str | None) -> ClientV02:
+    card = await A2ACardResolver(http, url).get_agent_card()
+    return ClientV02(A2AClient(http, card, interceptors=interceptors(token)))
 
 
 if __name__ == "__main__":

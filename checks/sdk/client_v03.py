@@ -7,6 +7,7 @@ import httpx
 from a2a.client import Client, ClientConfig, ClientFactory
 from a2a.types import Message, TaskIdParams, TaskQueryParams
 
+from bearer import interceptors
 from client_command import Event, main
 from types_v0 import event_of, user_message
 
@@ -29,8 +30,9 @@ class ClientV03:
         return event_of(await self.sdk.cancel_task(TaskIdParams(id=task)))
 
 
-async def connect(http: httpx.AsyncClient, url: str) -> ClientV03:
-    return ClientV03(await ClientFactory.connect(url, ClientConfig(httpx_client=http)))
+async def connect(http: httpx.AsyncClient, url: str, token: str | None) -> ClientV03:
+    config = ClientConfig(httpx_client=http)
+    return ClientV03(await ClientFactory.connect(url, config, interceptors=interceptors(token)))
 
 
 if __name__ == "__main__":

@@ -17,6 +17,7 @@ from a2a.types import (
     TaskStatus,
 )
 
+from bearer import interceptors
 from client_command import Event, main
 
 
@@ -58,8 +59,8 @@ def _event(task: str, context: str, status: TaskStatus | None, artifacts: Iterab
     return event
 
 
-async def connect(http: httpx.AsyncClient, url: str) -> ClientV1:
-    return ClientV1(await create_client(url, ClientConfig(httpx_client=http)))
+async def connect(http: httpx.AsyncClient, url: str, token: str | None) -> ClientV1:
+    return ClientV1(await create_client(url, ClientConfig(httpx_client=http), interceptors(token)))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 //! A task's events as a `text/event-stream` response.
 
+mod adk;
+
 use std::convert::Infallible;
 use std::time::Duration;
 
@@ -8,6 +10,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, stream};
 
+use self::adk::AdkEnding;
 use super::http::Responder;
 use crate::engine::{Follower, Sent};
 use crate::model::{ArtifactChunk, Task};
@@ -25,8 +28,10 @@ pub(super) fn respond(mut responder: Responder, sent: Sent) -> Response {
             Body::from(opening)
         }
         Sent::Task(follower) => {
-            write_opening(&mut opening, &mut responder, follower.task(), follower.has_ended());
-            let updates = stream::unfold(Some((follower, responder)), next_write);
+            let task = follower.task();
+            write_task(&mut opening, &mut responder, &task, follower.has_ended());
+            let adk = AdkEnding::if_needed(&task, responder.generation);
+            let updates = stream::unfold(Some((follower, responder, adk)), next_write);
             Body::from_stream(stream::iter([opening]).chain(updates).map(Ok::<_, Infallible>))
         }
     };
@@ -39,15 +44,15 @@ pub(super) fn respond(mut responder: Responder, sent: Sent) -> Response {
 }
 
 /// The task so far. 0.1 has no event for that, so it gets the pieces.
-fn write_opening(out: &mut Vec<u8>, responder: &mut Responder, task: Task, has_ended: bool) {
-    let Task { id, context_id, status, artifacts, .. } = &task;
+fn write_task(out: &mut Vec<u8>, responder: &mut Responder, task: &Task, has_ended: bool) {
+    let Task { id, context_id, status, artifacts, .. } = task;
     if responder.generation == Generation::V0_1 {
         for artifact in artifacts.iter().cloned() {
             let chunk = ArtifactChunk { artifact, append: false, last_chunk: has_ended };
             write_event(out, responder, EventRef::Artifact(id, context_id, &chunk));
         }
     } else {
-        write_event(out, responder, EventRef::Task(&task));
+        write_event(out, responder, EventRef::Task(task));
     }
     // Before 1.0, only a final status event ends a stream.
     if responder.generation == Generation::V0_1 || (has_ended && responder.generation == Generation::V0_3) {
@@ -55,13 +60,16 @@ fn write_opening(out: &mut Vec<u8>, responder: &mut Responder, task: Task, has_e
     }
 }
 
-type Open = Option<(Follower, Responder)>;
+type Open = Option<(Follower, Responder, Option<AdkEnding>)>;
 
 /// Everything that is ready goes out in one write.
 async fn next_write(open: Open) -> Option<(Vec<u8>, Open)> {
-    let (mut follower, mut responder) = open?;
+    let (mut follower, mut responder, mut adk) = open?;
     let mut out = Vec::with_capacity(512);
-    let read = follower.read(|event| write_event(&mut out, &mut responder, event));
+    let read = follower.read(|event| match &mut adk {
+        Some(adk) => adk.write(&mut out, &mut responder, event),
+        None => write_event(&mut out, &mut responder, event),
+    });
     match tokio::time::timeout(KEEP_ALIVE, read).await {
         Ok(Ok(true)) => {}
         Ok(Ok(false)) => return None,
@@ -74,7 +82,7 @@ async fn next_write(open: Open) -> Option<(Vec<u8>, Open)> {
     if out.is_empty() {
         out.extend_from_slice(b": keep-alive\n\n");
     }
-    Some((out, Some((follower, responder))))
+    Some((out, Some((follower, responder, adk))))
 }
 
 fn write_event(out: &mut Vec<u8>, responder: &mut Responder, event: EventRef) {
