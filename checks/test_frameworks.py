@@ -28,7 +28,7 @@ def test_adk_passes_the_planners_whole_answer_to_the_currency_agent() -> None:
         assert chain["errors"] == [], shape
         assert chain["sent"][1].count(plan) == 1, shape
         assert "UZS" in chain["kept"][1], shape
-    assert plan in chains["workflow"]["outputs"][0]
+    assert chains["workflow"]["outputs"] == [chains["workflow"]["kept"][1]]
     # In the second round, nothing that the user wrote is sent.
     loop = chains["loop"]
     assert loop["kept"][2].strip()[:200] in loop["sent"][3]

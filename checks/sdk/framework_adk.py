@@ -13,9 +13,12 @@ from google.adk.runners import InMemoryRunner
 from google.genai.types import Content, Part
 
 
-def runner_for(shape: str, agents: list[BaseAgent]) -> InMemoryRunner:
+def runner_for(shape: str, agents: list[BaseAgent], outputs: list[object]) -> InMemoryRunner:
+    def receive(node_input: Any) -> None:
+        outputs.append(node_input)
+
     if shape == "workflow":
-        return InMemoryRunner(node=Workflow(name="chain", edges=[("START", *agents)]))
+        return InMemoryRunner(node=Workflow(name="chain", edges=[("START", *agents, receive)]))
     if shape == "loop":
         return InMemoryRunner(LoopAgent(name="chain", sub_agents=agents, max_iterations=2))
     return InMemoryRunner(SequentialAgent(name="chain", sub_agents=agents))
@@ -23,6 +26,7 @@ def runner_for(shape: str, agents: list[BaseAgent]) -> InMemoryRunner:
 
 async def chain(shape: str, urls: list[str], text: str, token: str | None) -> dict[str, Any]:
     sent: list[str] = []
+    outputs: list[object] = []
 
     async def record(request: httpx.Request) -> None:
         if request.method == "POST":
@@ -35,19 +39,16 @@ async def chain(shape: str, urls: list[str], text: str, token: str | None) -> di
             RemoteA2aAgent(f"agent{seat}", url + AGENT_CARD_WELL_KNOWN_PATH, httpx_client=http)
             for seat, url in enumerate(urls)
         ]
-        runner = runner_for(shape, agents)
+        runner = runner_for(shape, agents, outputs)
         session = await runner.session_service.create_session(app_name=runner.app_name, user_id="user")
         message = Content(role="user", parts=[Part(text=text)])
         shown: list[str] = []
         kept: list[str] = []
-        outputs: list[object] = []
         errors: list[str] = []
         async for event in runner.run_async(user_id="user", session_id=session.id, new_message=message):
             parts = event.content.parts or [] if event.content else []
             if said := "".join(part.text or "" for part in parts if not part.thought):
                 (shown if event.partial else kept).append(said)
-            if event.output is not None:
-                outputs.append(event.output)
             if event.error_message:
                 errors.append(event.error_message)
     return {"sent": sent, "shown": shown, "kept": kept, "outputs": outputs, "errors": errors}
