@@ -15,7 +15,7 @@ use crate::model::{Event, Message, TaskId};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
-/// How long an agent may be out of reach in the middle of a task.
+/// How long an agent may be out of reach in the middle of a task, or show no life after a broken stream.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Result<Event, ClientError>> {
@@ -62,11 +62,12 @@ pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Re
             }
         }
 
+        let broke = matches!(lost, Some(ClientError::Disconnected { .. }));
         let lost = lost.unwrap_or_else(|| ClientError::Disconnected {
             url: client.endpoint().to_string(),
             cause: "the agent stopped answering before its task was done".into(),
         });
-        for await event in task(client, task_id.ok_or_else(|| lost.clone())?) {
+        for await event in follow(client, task_id.ok_or_else(|| lost.clone())?, broke) {
             // An agent that has forgotten the task is best explained by what broke the stream.
             yield event.map_err(|error| if matches!(error, ClientError::Refused(_)) { lost.clone() } else { error })?;
         }
@@ -74,7 +75,14 @@ pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Re
 }
 
 pub(super) fn task(client: Client, id: TaskId) -> impl Stream<Item = Result<Event, ClientError>> {
+    follow(client, id, false)
+}
+
+/// When its executor raises, a Python SDK before 1.0 drops the connection and leaves the task working for
+/// ever. So after a broken stream the task is `in_doubt` until it changes or can be subscribed to.
+fn follow(client: Client, id: TaskId, mut in_doubt: bool) -> impl Stream<Item = Result<Event, ClientError>> {
     try_stream! {
+        let mut first_seen = None;
         let mut pause = FIRST_PAUSE;
         let mut last_heard = Instant::now();
         let mut may_subscribe = client.card().streaming;
@@ -84,6 +92,15 @@ pub(super) fn task(client: Client, id: TaskId) -> impl Stream<Item = Result<Even
                 task => {
                     let task = task?;
                     let settled = task.status.state.is_settled();
+                    if in_doubt {
+                        let (first, since) = first_seen.get_or_insert_with(|| (task.clone(), Instant::now()));
+                        in_doubt = *first == task;
+                        if in_doubt && since.elapsed() >= PATIENCE {
+                            Err(ClientError::Incompatible(format!(
+                                "the agent broke off its answer, and its task has not moved for {PATIENCE:?}; see its log"
+                            )))?;
+                        }
+                    }
                     yield Event::Task(task);
                     if settled {
                         return;
@@ -93,6 +110,7 @@ pub(super) fn task(client: Client, id: TaskId) -> impl Stream<Item = Result<Even
                         may_subscribe = false;
                         let mut events = subscription(&client, &id).await;
                         while let Some(Ok(event)) = events.next().await {
+                            in_doubt = false;
                             may_subscribe |= matches!(event, Event::Task(_));
                             if !may_subscribe {
                                 break;

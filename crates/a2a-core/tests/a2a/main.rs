@@ -4,6 +4,7 @@ mod agent;
 mod foreign;
 mod proxy;
 
+mod abandoned;
 mod chunk_styles;
 mod discovery;
 mod life;
