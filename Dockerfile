@@ -15,10 +15,12 @@ FROM ${BINARIES} AS binaries
 
 FROM ${RUNTIME_IMAGE}
 RUN useradd --uid 10000 --user-group caravan && install -d -o caravan -g caravan /home/caravan
+# A new volume takes this mode, so any user in the group can keep a private folder in it.
+RUN install -d -m 1770 -o caravan -g caravan /data
 COPY --from=binaries /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=binaries /out/ /usr/local/bin/
 # HOME is fixed so that ~/.oci is found under any user id.
-ENV HOME=/home/caravan CARAVAN_SERVER__HOST=0.0.0.0
+ENV HOME=/home/caravan CARAVAN_HOME=/data CARAVAN_SERVER__HOST=0.0.0.0
 WORKDIR /home/caravan
 USER 10000:10000
 CMD ["caravan", "--help"]

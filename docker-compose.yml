@@ -9,6 +9,8 @@ x-container: &container
   init: true
   cap_drop: [ALL]
   security_opt: [no-new-privileges:true]
+  # Tasks get 5 s to finish, and a few more to be stored.
+  stop_grace_period: 15s
 
 x-agent: &agent
   <<: *container
@@ -24,10 +26,14 @@ x-agent: &agent
       if [ -z "$$CARAVAN_MODEL" ] && [ -n "$$(printenv $$OWN_BACKEND_KEYS)" ]; then
         export CARAVAN_MODEL=default
       fi
+      # Files are private, so each CARAVAN_OCI_USER needs a folder of its own.
+      umask 077
+      export CARAVAN_HOME=/data/$$(id -u)
       exec "$$@"
     - start-agent
   user: ${CARAVAN_OCI_USER:-10000}:10000
   volumes:
+    - agents:/data
     # Compose has no optional mounts, so /dev/null stands for none.
     - ${CARAVAN_OCI_DIR:-/dev/null}:/home/caravan/.oci:ro
   depends_on:
@@ -103,6 +109,7 @@ services:
     profiles: [cli]
     entrypoint: [caravan]
     command: [--help]
+    volumes: [runs:/data]
     environment:
       CARAVAN_AGENTS__PLANNER__URL: http://planner:10001
       CARAVAN_AGENTS__LANGUAGE__URL: http://language:10002
@@ -137,4 +144,7 @@ services:
       ollama: { condition: service_healthy }
 
 volumes:
+  # Each agent's tasks, and the cache that they share.
+  agents:
+  runs:
   ollama:
