@@ -1,4 +1,4 @@
-"""The outside parts, each started once and only if a selected check needs it."""
+"""The outside parts, each started only if a selected check needs it."""
 
 import signal
 from collections.abc import Iterator
@@ -9,8 +9,10 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support.compose import Project, docker, fresh_project, stand_in_image  # noqa: E402
+from support.model import Model, serving_model  # noqa: E402
 from support.ollama import serving_ollama  # noqa: E402
 from support.paths import AGENTS, CARAVAN, ROOT  # noqa: E402
+from support.postgres import Postgres, serving_postgres  # noqa: E402
 from support.sdk import SDKS, Sdk  # noqa: E402
 
 FULL_BUILD_SECONDS = 3600
@@ -18,6 +20,8 @@ FULL_BUILD_SECONDS = 3600
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--full-image", action="store_true", help="compile the image from source")
+    parser.addoption("--chaos-runs", type=int, default=80, help="runs in all chaos scenarios together")
+    parser.addoption("--chaos-seed", type=int, default=1, help="chooses the kills' moments and victims")
 
 
 def pytest_configure() -> None:
@@ -29,6 +33,18 @@ def pytest_configure() -> None:
 def sdk(request: pytest.FixtureRequest) -> Sdk:
     chosen: Sdk = request.param
     return chosen
+
+
+@pytest.fixture
+def model() -> Iterator[Model]:
+    with serving_model() as model:
+        yield model
+
+
+@pytest.fixture
+def postgres() -> Iterator[Postgres]:
+    with serving_postgres() as postgres:
+        yield postgres
 
 
 @pytest.fixture(scope="session")

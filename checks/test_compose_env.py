@@ -33,7 +33,7 @@ def test_keys_in_the_shell_reach_nothing(project: Project, copied: bool) -> None
     assert project.backends() == NO_MODELS
     for container in project.containers().values():
         assert "from-the-shell" not in json.dumps(container)
-        assert [mount["Source"] for mount in container["Mounts"]] == ["/dev/null"]
+        assert [it["Source"] for it in container["Mounts"] if it["Type"] == "bind"] == ["/dev/null"]
 
 
 def test_a_key_turns_on_only_its_own_agent(project: Project) -> None:
@@ -63,7 +63,7 @@ def test_all_keys_give_each_agent_its_own_backend(project: Project, tmp_path: Pa
     project.compose("up", "--wait", shell=FREE_PORTS | {"HOME": str(tmp_path)})
 
     assert project.backends() == OWN_MODELS
-    [mount] = project.containers()["planner"]["Mounts"]
+    [mount] = (it for it in project.containers()["planner"]["Mounts"] if it["Type"] == "bind")
     assert (mount["Source"], mount["RW"]) == (str(oci_folder), False)
     assert project.compose("exec", "planner", "id").startswith(f"uid={owner} gid=10000")
 

@@ -6,14 +6,13 @@ import pty
 import subprocess
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import pytest
 
-from support.compose import Project, card_at, docker, fresh_project
+from support.compose import PORTS, Project, card_at, docker, fresh_project
 from support.paths import AGENTS, SCRIPTED
 from support.report import UZBEKISTAN, assert_trip, run_caravan
-
-PORTS = dict(zip(AGENTS, range(10001, 10005), strict=True))
 
 
 @pytest.fixture(scope="module")
@@ -120,5 +119,30 @@ def test_the_agents_stop_without_being_killed(project: Project) -> None:
     began = time.monotonic()
     project.compose("stop")
 
-    assert time.monotonic() - began < 8, "the engine kills a container after 10 s"
+    assert time.monotonic() - began < 8, "the engine kills a container after 15 s"
     assert [container["State"]["ExitCode"] for container in project.containers().values()] == [0] * 4
+
+
+def test_runs_and_tasks_outlive_their_containers_and_a_change_of_user(project: Project) -> None:
+    def orchestrator(*arguments: str, code: int = 0) -> Any:
+        with project.start("run", "--rm", "orchestrator", *arguments, "--json") as run:
+            return json.loads(run.finish(code))
+
+    def in_planner(script: str) -> list[str]:
+        return project.compose("exec", "planner", "sh", "-c", script).split()
+
+    waiting = orchestrator("Plan a trip for 3 days", code=3)["run"]
+    project.compose("down")
+
+    assert [(it["run"], it["state"]) for it in orchestrator("runs")] == [(waiting, "input-required")]
+    resumed = orchestrator("resume", waiting, "--answer", "Lisbon")
+    assert resumed["steps"][0]["data"]["destination"]["country"] == "PT"
+    # A task that was gone would have been started again, under the next attempt's message id.
+    assert in_planner("cat /data/10000/planner.db-wal | grep -ao 'planner-2-[0-9]' | sort -u") == [
+        "planner-2-0"
+    ]
+
+    project.write_env(CARAVAN_OCI_USER="1234")
+    assert_trip(orchestrator("3 days in Lisbon"), country="PT", currency="EUR")
+    assert in_planner("stat -c %u:%a /data/*") == ["10000:700", "1234:700"]
+    assert in_planner("cd /data/1234 && ls *.db && find . -perm /077") == sorted(f"{it}.db" for it in AGENTS)

@@ -54,3 +54,15 @@ def test_ctrl_c_reaches_the_servers_cancel(sdk: Sdk) -> None:
 
         _, task, canceled = server.json_lines()
         assert canceled == {"canceled": task["task"]}
+
+
+def test_an_exception_in_mid_stream_fails_the_step_promptly(sdk: Sdk) -> None:
+    with (
+        sdk.serve("raises", ["half a thought\n"]) as (url, server),
+        started([CARAVAN, UZBEKISTAN, "--agents", url]) as caravan,
+    ):
+        caravan.wait_for("half a thought")
+        caravan.finish(code=1, seconds=20)
+
+        assert "error: raises: " in caravan.stderr
+        assert sum("prompt" in line for line in server.json_lines()) == 1

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import uvicorn
 from starlette.applications import Starlette
 
-STYLES = ["chunks", "artifact-per-chunk", "no-streaming", "message", "endless"]
+STYLES = ["chunks", "artifact-per-chunk", "no-streaming", "message", "endless", "raises"]
 
 
 @dataclass

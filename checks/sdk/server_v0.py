@@ -37,6 +37,9 @@ class Executor(AgentExecutor):
             await updater.start_work()
             for index, chunk in enumerate(chunks):
                 await updater.add_artifact([Part(TextPart(text=chunk))], "answer", append=index > 0)
+        if style == "raises":
+            await asyncio.sleep(0.3)
+            raise RuntimeError("the agent broke")
         if style == "endless":
             await asyncio.Event().wait()
         await updater.complete()

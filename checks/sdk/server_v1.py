@@ -35,6 +35,9 @@ class Executor(AgentExecutor):
                 await updater.add_artifact([new_text_part(chunk)])
             else:
                 await updater.add_artifact([new_text_part(chunk)], "answer", append=index > 0)
+        if style == "raises":
+            await asyncio.sleep(0.3)
+            raise RuntimeError("the agent broke")
         if style == "endless":
             await asyncio.Event().wait()
         await updater.complete()

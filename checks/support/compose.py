@@ -5,7 +5,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -16,6 +16,7 @@ from support.paths import AGENTS, CHECKS, INSTALLED, ROOT
 from support.process import PATIENCE_SECONDS, Process, started
 
 FREE_PORTS = {f"CARAVAN_{agent.upper()}_PORT": "0" for agent in AGENTS}
+PORTS = dict(zip(AGENTS, range(10001, 10005), strict=True))
 
 
 @dataclass
@@ -23,11 +24,14 @@ class Project:
     name: str
     folder: Path
     engine: str
+    # With none, compose finds `docker-compose.yml` and its override.
+    files: list[str] = field(default_factory=list)
 
     def start(
         self, *arguments: str, shell: Mapping[str, str] = FREE_PORTS, stdin: int = subprocess.DEVNULL
     ) -> AbstractContextManager[Process]:
         command = ["docker", "compose", "--project-name", self.name, "--project-directory", str(self.folder)]
+        command += [f"--file={self.folder / name}" for name in self.files]
         docker = {"DOCKER_HOST": self.engine, "DOCKER_CONFIG": str(self.folder / "docker")}
         return started([*command, *arguments], {**docker, **shell}, stdin)
 
@@ -76,7 +80,9 @@ def fresh_project(image: str | None = None) -> Iterator[Project]:
     with TemporaryDirectory(prefix="caravan-check-") as name:
         engine = docker("context", "inspect", "--format", "{{.Endpoints.docker.Host}}")
         project = Project(f"caravan-check-{uuid4().hex[:8]}", Path(name), engine)
-        shutil.copy(ROOT / "docker-compose.yml", project.folder)
+        (project.folder / "config").mkdir()
+        for file in ("docker-compose.yml", "docker-compose.replicas.yml", "config/haproxy.cfg"):
+            shutil.copy(ROOT / file, project.folder / file)
         plugins = project.folder / "docker/cli-plugins"
         plugins.mkdir(parents=True)
         for plugin in ("docker-compose", "docker-buildx"):

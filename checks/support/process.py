@@ -5,7 +5,7 @@ import os
 import re
 import signal
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,6 +55,11 @@ class Process:
     def press_ctrl_c(self) -> None:
         os.killpg(self.handle.pid, signal.SIGINT)
 
+    def kill(self) -> bool:
+        """Whether it was still running."""
+        self.handle.kill()
+        return self.handle.wait() == -signal.SIGKILL
+
     def stop(self) -> None:
         if self.handle.poll() is not None:
             return
@@ -76,7 +81,8 @@ def started(
     """Starts a process in an empty folder that is also its home, so that it finds no key."""
     with TemporaryDirectory(prefix="caravan-check-") as name:
         folder = Path(name)
-        environment = {"PATH": os.environ["PATH"], "HOME": name, "CARAVAN_OFFLINE": "1", **variables}
+        homes = {"HOME": name, "CARAVAN_HOME": str(folder / "caravan")}
+        environment = {"PATH": os.environ["PATH"], **homes, "CARAVAN_OFFLINE": "1", **variables}
         with (folder / "stdout").open("wb") as stdout, (folder / "stderr").open("wb") as stderr:
             handle = subprocess.Popen(
                 command,
@@ -105,3 +111,10 @@ def serving(command: Command, variables: Mapping[str, str] = {}) -> Iterator[tup
     with started(command, variables) as process:
         address = process.wait_for(r"[Ll]istening on (?:http://)?(127\.0\.0\.1:\d+)\s")[1]
         yield f"http://{address}", process
+
+
+def wait_until(holds: Callable[[], object], seconds: float = 30, pause: float = 0.02) -> None:
+    deadline = monotonic() + seconds
+    while not holds():
+        assert monotonic() < deadline, f"still not so after {seconds} s"
+        sleep(pause)
