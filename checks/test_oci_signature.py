@@ -75,10 +75,12 @@ def test_the_signature_equals_oracles(
 
     report = run_caravan(UZBEKISTAN, f"--model=planner={model}", variables=variables)
 
-    [(path, headers, body)] = stand_in.received
-    assert path == "/20231130/actions/chat"
-    assert UZBEKISTAN.encode() in body
-    expected = signed_by_oracle(config_file, stand_in.url + path, headers["date"], body)
-    for name in ("authorization", "host", "content-length", "content-type", "x-content-sha256"):
-        assert headers[name] == expected[name], name
+    # Two tries at choosing places, which this stand-in cannot do, and then the advice.
+    assert len(stand_in.received) == 3
+    for path, headers, body in stand_in.received:
+        assert path == "/20231130/actions/chat"
+        assert UZBEKISTAN.encode() in body
+        expected = signed_by_oracle(config_file, stand_in.url + path, headers["date"], body)
+        for name in ("authorization", "host", "content-length", "content-type", "x-content-sha256"):
+            assert headers[name] == expected[name], name
     assert report["steps"][0]["data"]["advice"]["text"] == ADVICE
