@@ -35,7 +35,9 @@ impl Setup<'_> {
 }
 
 /// An agent whose settings are in order. It does nothing until it is given a store.
-pub struct Prepared(Box<dyn FnOnce(&Database, Recovery) -> Server + Send>);
+pub struct Prepared(Box<Start>);
+
+type Start = dyn FnOnce(&Database, Recovery) -> Server + Send;
 
 pub fn prepare<A: HostedAgent>(settings: &Settings) -> Result<Prepared, SetupError> {
     let setup = Setup { settings, model: backend::connect(settings, A::ID)?, id: A::ID };
