@@ -59,7 +59,7 @@ async fn every_kind_of_entry_comes_back_as_it_went_in(site: Site) {
         Entry::Note(TaskStatus::now(TaskState::Working, Some(Message::user("note")))),
         Entry::Step {
             key: "k".into(),
-            value: json!({ "rate": 0.013_180_943_214_629_451, "big": u64::MAX, "deep": deep }),
+            value: json!({ "rate": 0.013_180_943_214_629_45, "big": u64::MAX, "deep": deep }),
         },
         Entry::Recovered,
         Entry::Asked("city".into()),
