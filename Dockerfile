@@ -8,7 +8,7 @@ WORKDIR /src
 COPY . .
 RUN --mount=type=cache,id=caravan-registry,target=/usr/local/cargo/registry,sharing=locked \
     --mount=type=cache,id=caravan-target,target=/src/target,sharing=locked \
-    cargo build --release --locked --workspace --bins \
+    cargo build --release --locked \
     && install -D -t /out target/release/caravan target/release/*-agent
 
 FROM ${BINARIES} AS binaries

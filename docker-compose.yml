@@ -42,6 +42,8 @@ x-agent: &agent
       required: false
 
 x-agent-environment: &agent-environment
+  # Safe only because every port below is published on 127.0.0.1; see docs/access.md before widening one.
+  CARAVAN_SERVER__ALLOW_UNAUTHENTICATED: "true"
   CARAVAN_SERVER__ALLOWED_HOSTS: planner,language,restaurant,currency
   CARAVAN_OFFLINE:
   CARAVAN_LOG:

@@ -6,6 +6,7 @@ mod guests;
 mod answers;
 mod borders;
 mod credentials;
+mod formats;
 #[cfg(feature = "grpc")]
 mod grpc;
 mod mistakes;

@@ -84,7 +84,8 @@ async fn a_subscriber_to_a_waiting_task_sees_it_go_on() {
     let asked = ask(&client, "ask").await;
     let subscription = client.subscribe(asked.task().unwrap().0).await.unwrap();
     client.send(&reply_to(&asked, "Khiva"), true).await.unwrap();
-    let states = subscription.filter_map(|event| std::future::ready(event.unwrap().status().map(|status| status.state)));
+    let states = subscription
+        .filter_map(|event| std::future::ready(event.unwrap().status().map(|status| status.state)));
     assert_eq!(
         states.collect::<Vec<_>>().await,
         [TaskState::InputRequired, TaskState::Working, TaskState::Completed]
