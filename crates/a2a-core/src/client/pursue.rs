@@ -17,6 +17,8 @@ const FIRST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// How long an agent may be out of reach in the middle of a task, or show no life after a broken stream.
 const PATIENCE: Duration = Duration::from_secs(10);
+/// Proxies cut a stream that has been silent for about this long or more, whatever the agent is doing.
+const IDLE_CUT: Duration = Duration::from_secs(25);
 
 pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Result<Event, ClientError>> {
     try_stream! {
@@ -29,7 +31,7 @@ pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Re
             yield Event::Task(task);
         }
 
-        let mut lost = None;
+        let (mut lost, mut last_event) = (None, Instant::now());
         match open_stream(&client, &message).await? {
             Some(mut events) => {
                 while let Some(event) = events.next().await {
@@ -40,6 +42,7 @@ pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Re
                         }
                         event => event?,
                     };
+                    last_event = Instant::now();
                     task_id = event.task().map(|(id, _)| id.clone()).or(task_id);
                     // A reply's stream may open with the task as it was: still waiting.
                     let is_stale = is_reply && matches!(&event, Event::Task(task) if task.status.state.is_waiting());
@@ -62,7 +65,7 @@ pub(super) fn message(client: Client, message: Message) -> impl Stream<Item = Re
             }
         }
 
-        let broke = matches!(lost, Some(ClientError::Disconnected { .. }));
+        let broke = matches!(lost, Some(ClientError::Disconnected { .. })) && last_event.elapsed() < IDLE_CUT;
         let lost = lost.unwrap_or_else(|| ClientError::Disconnected {
             url: client.endpoint().to_string(),
             cause: "the agent stopped answering before its task was done".into(),
