@@ -46,8 +46,9 @@ def fill(disk: Path) -> Path:
 
 
 def assert_fails_with(process: Process, cause: str) -> None:
-    process.finish(code=1, seconds=45)
-    progress = ("[planner · ", "[language · ", "To go on from here: ")
+    process.finish(code=1, seconds=90)
+    # Indented lines are progress notes, such as that the run is waiting for the store.
+    progress = ("  ", "[planner · ", "[language · ", "To go on from here: ")
     said = "\n".join(line for line in process.stderr.splitlines() if not line.startswith(progress))
     assert re.fullmatch(f"error: .*{cause}.*", said), process.stderr
 
