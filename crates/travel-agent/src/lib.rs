@@ -35,10 +35,6 @@ impl Desk {
             sources: sources.map_err(|error| SetupError(error.to_string()))?,
         })
     }
-
-    pub fn has_model(&self) -> bool {
-        self.model.is_some()
-    }
 }
 
 /// A travel agent's profile. It reads earlier agents' data and adds its own.

@@ -57,14 +57,7 @@ impl Webhooks {
             webhook.id = hex::encode(&Sha256::digest(&webhook.url)[..8]);
         }
         webhook.task_id = Some(task.clone());
-        let others = self
-            .engine
-            .store()
-            .webhooks()
-            .of_task(task)
-            .await?
-            .into_iter()
-            .filter(|it| it.webhook.id != webhook.id);
+        let others = self.of_task(task).await?.into_iter().filter(|it| it.id != webhook.id);
         if others.count() >= MOST_FOR_A_TASK {
             return Err(
                 ErrorKind::InvalidParams.because(format!("a task has at most {MOST_FOR_A_TASK} webhooks"))
@@ -85,15 +78,12 @@ impl Webhooks {
 
     pub(crate) async fn list(&self, caller: &Caller, task: &TaskId) -> Result<Vec<Webhook>, Error> {
         self.engine.version(caller, task).await?;
-        Ok(self
-            .engine
-            .store()
-            .webhooks()
-            .of_task(task)
-            .await?
-            .into_iter()
-            .map(|subscription| subscription.webhook)
-            .collect())
+        self.of_task(task).await
+    }
+
+    async fn of_task(&self, task: &TaskId) -> Result<Vec<Webhook>, Error> {
+        let subscriptions = self.engine.store().webhooks().of_task(task).await?;
+        Ok(subscriptions.into_iter().map(|subscription| subscription.webhook).collect())
     }
 
     /// Before 1.0 the id may be left out, which means the first.
