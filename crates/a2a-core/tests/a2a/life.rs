@@ -164,3 +164,17 @@ async fn shutting_down_lets_short_work_finish_and_fails_the_rest() {
     assert_eq!(engine.get(&caller, &ids[1]).await.unwrap().status.state, TaskState::Failed);
     assert!(engine.send(&caller, Message::user("chunks 1 0")).await.is_err());
 }
+
+#[tokio::test]
+async fn a_task_shows_each_state_that_it_has_been_in() {
+    for generation in GENERATIONS {
+        let client = serve().await.client(generation).await;
+        let asked = ask(&client, "ask").await;
+        client.send(&reply_to(&asked, "Khiva"), true).await.unwrap();
+        let task = client.get(asked.task().unwrap().0).await.unwrap();
+        let history = task.metadata["statusHistory"].as_array().unwrap();
+        let states: Vec<_> = history.iter().map(|status| status["state"].as_str().unwrap()).collect();
+        assert_eq!(states, ["submitted", "working", "input-required", "working", "completed"]);
+        assert!(history.iter().all(|status| status["timestamp"].is_string()));
+    }
+}
