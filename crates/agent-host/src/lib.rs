@@ -34,6 +34,7 @@ mod access;
 mod agent;
 mod backend;
 mod command;
+mod door;
 mod process;
 mod secret;
 mod settings;
@@ -41,7 +42,8 @@ mod storage;
 
 pub use agent::{HostedAgent, Prepared, Setup, prepare};
 pub use backend::{ModelChoice, ModelFlag, NO_MODEL, backend_of};
-pub use command::main;
+pub use command::{ServeError, main, serve_agent};
+pub use door::{Door, ServeFlags};
 pub use process::{init_logs, stop_signal};
 pub use secret::Secret;
 pub use settings::{AgentSettings, ServerSettings, Settings, SettingsFlags, TaskSettings};
