@@ -21,7 +21,7 @@ pub struct Setup<'a> {
     pub settings: &'a Settings,
     /// The model named for this agent, if any.
     pub model: Option<Model>,
-    id: &'static str,
+    pub(crate) id: &'a str,
 }
 
 impl Setup<'_> {
@@ -40,12 +40,22 @@ pub struct Prepared(Box<Start>);
 type Start = dyn FnOnce(&Database, Recovery) -> Server + Send;
 
 pub fn prepare<A: HostedAgent>(settings: &Settings) -> Result<Prepared, SetupError> {
-    let setup = Setup { settings, model: backend::connect(settings, A::ID)?, id: A::ID };
-    let (agent, extensions) = (A::new(&setup)?, vec![backend::extension(setup.model.as_ref())]);
+    prepare_with(settings, A::ID, A::new)
+}
+
+/// Every agent comes through here, whether it is written in Rust or declared in settings.
+pub(crate) fn prepare_with<A: AgentExecutor>(
+    settings: &Settings,
+    id: &str,
+    build: impl FnOnce(&Setup) -> Result<A, SetupError>,
+) -> Result<Prepared, SetupError> {
+    let setup = Setup { settings, model: backend::connect(settings, id)?, id };
+    let (agent, extensions) = (build(&setup)?, vec![backend::extension(setup.model.as_ref())]);
+    let id = id.to_owned();
     let (deadline, retention) =
         (Duration::from_secs(settings.server.deadline_seconds.get().into()), settings.retention());
     Ok(Prepared(Box::new(move |database, recovery| {
-        let store = database.tasks(A::ID, Some(retention));
+        let store = database.tasks(&id, Some(retention));
         let options = EngineOptions { store, deadline, recovery, extensions, ..EngineOptions::default() };
         Server::new(Engine::with_options(agent, options))
     })))

@@ -78,6 +78,15 @@ pub struct AgentSettings {
     pub api_key: Option<Secret>,
     /// The path or URL of a JWKS.
     pub trusted_keys: Option<String>,
+    /// The instructions of an agent that has no code. The rest is for its card.
+    pub prompt: Option<String>,
+    pub description: Option<String>,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    #[serde(default)]
+    pub examples: Vec<String>,
+    #[serde(default)]
+    pub skills: Vec<crate::SkillSettings>,
 }
 
 /// The flags that every binary has.
