@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use a2a_core::store::Entry;
-use a2a_core::{Artifact, ArtifactChunk, ArtifactId, Message, Part, TaskStatus};
+use a2a_core::{Artifact, ArtifactChunk, ArtifactId, Message, Metadata, Part, TaskStatus};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -14,8 +14,8 @@ use crate::fault::{DAMAGED, Fault};
 #[serde(rename_all = "snake_case")]
 enum Stored<'a> {
     Received(Cow<'a, Message>),
-    Status(Cow<'a, TaskStatus>),
-    Note(Cow<'a, TaskStatus>),
+    Status(StoredStatus<'a>),
+    Note(StoredStatus<'a>),
     Chunk {
         artifact: Cow<'a, Artifact>,
         append: bool,
@@ -31,12 +31,32 @@ enum Stored<'a> {
     Recovered,
 }
 
+#[derive(Serialize, Deserialize)]
+struct StoredStatus<'a> {
+    #[serde(flatten)]
+    status: Cow<'a, TaskStatus>,
+    #[serde(default, skip_serializing_if = "Metadata::is_empty")]
+    metadata: Cow<'a, Metadata>,
+}
+
+impl<'a> From<&'a TaskStatus> for StoredStatus<'a> {
+    fn from(status: &'a TaskStatus) -> Self {
+        Self { status: Cow::Borrowed(status), metadata: Cow::Borrowed(&status.metadata) }
+    }
+}
+
+impl StoredStatus<'_> {
+    fn into_owned(self) -> TaskStatus {
+        TaskStatus { metadata: self.metadata.into_owned(), ..self.status.into_owned() }
+    }
+}
+
 pub(crate) fn encode(entries: &[Arc<Entry>]) -> String {
     let mut latest: Option<&ArtifactId> = None;
     let stored = entries.iter().map(|entry| match &**entry {
         Entry::Received(message) => Stored::Received(Cow::Borrowed(message)),
-        Entry::Status(status) => Stored::Status(Cow::Borrowed(status)),
-        Entry::Note(status) => Stored::Note(Cow::Borrowed(status)),
+        Entry::Status(status) => Stored::Status(status.into()),
+        Entry::Note(status) => Stored::Note(status.into()),
         Entry::Artifact(chunk) => {
             let ArtifactChunk { artifact, append, last_chunk } = chunk;
             match plain_text(chunk).filter(|_| latest == Some(&artifact.artifact_id)) {

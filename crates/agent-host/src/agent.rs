@@ -57,7 +57,7 @@ pub(crate) fn prepare_with<A: AgentExecutor>(
     Ok(Prepared(Box::new(move |database, recovery| {
         let store = database.tasks(&id, Some(retention));
         let options = EngineOptions { store, deadline, recovery, extensions, ..EngineOptions::default() };
-        Server::new(Engine::with_options(agent, options))
+        Server::new(Engine::with_options(crate::Metered(agent), options))
     })))
 }
 

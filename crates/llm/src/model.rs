@@ -51,6 +51,7 @@ impl Model {
 
 impl Connected {
     fn ask(self: Arc<Self>, prompt: Prompt) -> impl Stream<Item = Result<Piece, Fault>> {
+        let meter = crate::Meter::current();
         try_stream! {
             let mut check = prompt.schema.as_ref().map(SchemaCheck::new).transpose()?;
             let mut retries_made = 0;
@@ -65,6 +66,7 @@ impl Connected {
                         ending => break ending,
                     }
                 };
+                meter.iter().zip(attempt.usage).for_each(|(meter, usage)| meter.add(usage));
                 // Text that was passed on cannot be taken back, so a retry would repeat it.
                 let Some(fault) = ending.as_ref().err().filter(|_| !attempt.has_text) else {
                     break (ending, attempt.usage);

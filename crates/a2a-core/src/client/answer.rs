@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::tally::Tally;
 use crate::model::*;
 
 /// What an agent has said so far.
@@ -13,6 +14,7 @@ pub struct Answer {
     /// What the agent said along the way, which is the answer only when there is no other.
     asides: String,
     text: String,
+    tokens: Tally,
 }
 
 /// How an event changed an [`Answer`].
@@ -58,7 +60,13 @@ impl Answer {
         parts.filter(|part| part.as_text().is_none())
     }
 
+    /// The tokens that the whole task has used so far, if the agent says.
+    pub fn usage(&self) -> Option<Usage> {
+        self.tokens.usage()
+    }
+
     pub fn apply(&mut self, event: Event) -> Option<Update> {
+        self.tokens.take_in(&event);
         if self.task.is_none() {
             self.task = event.task().map(|(task, context)| (task.clone(), context.clone()));
         }

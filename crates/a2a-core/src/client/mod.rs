@@ -24,6 +24,7 @@ mod options;
 mod pursue;
 mod rest;
 mod sse;
+mod tally;
 mod transport;
 
 use std::sync::Arc;

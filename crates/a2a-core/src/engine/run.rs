@@ -91,7 +91,7 @@ async fn work(shared: &Shared, task: &Arc<LiveTask>) {
             Err(Stop::Fail(reason)) => Some((TaskState::Failed, vec![Part::text(reason)])),
             Err(Stop::Leave) => None,
         };
-        log.end(ending.map(|(state, parts)| task.status(state, parts)));
+        log.end(ending.map(|(state, parts)| turn.status(state, parts)));
     });
 }
 

@@ -30,6 +30,7 @@ pub struct Turn {
     history: Vec<Message>,
     answers: Vec<(String, Message)>,
     steps: Mutex<HashMap<String, Value>>,
+    spent: Mutex<Option<Usage>>,
     pub(super) open_writers: AtomicUsize,
     on_abort: Mutex<Vec<BoxFuture<'static, ()>>>,
 }
@@ -83,7 +84,18 @@ impl Turn {
     }
 
     pub fn note_parts(&self, parts: Vec<Part>) {
-        self.task.record(Entry::Note(self.task.status(TaskState::Working, parts)));
+        self.task.record(Entry::Note(self.status(TaskState::Working, parts)));
+    }
+
+    /// Adds to the task's tokens. The total is stored and sent with the next note, or the turn's ending.
+    pub fn spend(&self, usage: Usage) {
+        let mut spent = self.spent.lock();
+        *spent = Some(spent.unwrap_or_default() + usage);
+    }
+
+    /// Replaces the task's total, for an executor that adds it up afresh each time it runs.
+    pub fn spend_in_all(&self, total: Usage) {
+        *self.spent.lock() = Some(total);
     }
 
     pub fn text(&self, name: &str, text: impl Into<String>) {
@@ -181,7 +193,7 @@ impl Turn {
                 _ => {}
             }
         }
-        let history = log.task().history;
+        let Task { history, metadata, .. } = log.task();
         Self {
             task,
             store,
@@ -189,17 +201,25 @@ impl Turn {
             history,
             answers,
             steps: Mutex::new(log.steps()),
+            spent: Mutex::new(Usage::read(&metadata)),
             open_writers: AtomicUsize::new(0),
             on_abort: Mutex::default(),
         }
+    }
+
+    pub(crate) fn status(&self, state: TaskState, parts: Vec<Part>) -> TaskStatus {
+        let mut status = self.task.status(state, parts);
+        self.spent.lock().iter().for_each(|total| total.write(&mut status.metadata));
+        status
     }
 
     pub(crate) fn left_an_artifact_open(&self) -> bool {
         self.open_writers.load(Ordering::Relaxed) > 0
     }
 
-    pub(crate) async fn abort(self) {
-        futures::future::join_all(self.on_abort.into_inner()).await;
+    pub(crate) async fn abort(&self) {
+        let clean_ups = std::mem::take(&mut *self.on_abort.lock());
+        futures::future::join_all(clean_ups).await;
     }
 
     pub(super) fn emit(&self, chunk: ArtifactChunk) {

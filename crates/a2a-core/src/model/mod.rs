@@ -9,6 +9,7 @@ mod listing;
 mod message;
 mod part;
 mod task;
+mod usage;
 mod webhook;
 
 pub use card::{AgentCard, Extension, Interface, Profile, SecurityScheme, Skill};
@@ -19,6 +20,7 @@ pub use message::{Message, Role};
 pub(crate) use part::json_weight;
 pub use part::{Content, Part, text_of};
 pub use task::{Artifact, Task, TaskState, TaskStatus};
+pub use usage::Usage;
 pub use webhook::{Webhook, WebhookAuthentication};
 
 /// Free-form JSON that rides along with a protocol object.

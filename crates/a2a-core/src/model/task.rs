@@ -30,6 +30,9 @@ pub struct TaskStatus {
     pub message: Option<Box<Message>>,
     #[serde(deserialize_with = "any_timestamp")]
     pub timestamp: Option<Timestamp>,
+    /// Travels as the metadata of this status's event, and is merged into the task's.
+    #[serde(skip)]
+    pub metadata: Metadata,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -85,7 +88,7 @@ impl TaskStatus {
     pub fn now(state: TaskState, message: Option<Message>) -> Self {
         // The wire has milliseconds, and a task should read the same before and after it is stored.
         let timestamp = Timestamp::from_millisecond(Timestamp::now().as_millisecond()).ok();
-        Self { state, message: message.map(Box::new), timestamp }
+        Self { state, message: message.map(Box::new), timestamp, metadata: Metadata::new() }
     }
 
     /// The question, progress note or reason that came with this state.

@@ -119,8 +119,13 @@ pub fn latest_state(entries: &[Arc<Entry>]) -> Option<TaskState> {
 pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
     let mut status: Option<&TaskStatus> = None;
     let (mut history, mut states) = (Vec::new(), Vec::new());
-    let mut artifacts = IndexMap::new();
+    let (mut artifacts, mut metadata) = (IndexMap::new(), Metadata::new());
     for entry in entries {
+        if let Entry::Status(status) | Entry::Note(status) = &**entry
+            && !status.metadata.is_empty()
+        {
+            metadata.extend(status.metadata.clone());
+        }
         match &**entry {
             Entry::Received(message) => {
                 let question = status.filter(|status| status.state.is_waiting());
@@ -136,12 +141,13 @@ pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
             Entry::Asked(_) | Entry::Step { .. } | Entry::Recovered => {}
         }
     }
+    metadata.insert("statusHistory".into(), states.into());
     Task {
         id: head.id.clone(),
         context_id: head.context_id.clone(),
         status: status.cloned().unwrap_or_default(),
         artifacts: artifacts.into_values().collect(),
         history,
-        metadata: [("statusHistory".to_owned(), states.into())].into_iter().collect(),
+        metadata,
     }
 }

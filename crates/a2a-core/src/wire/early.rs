@@ -119,9 +119,11 @@ impl Writer {
                 ("history", each(&result["history"], write_message)),
                 ("metadata", result["metadata"].clone()),
             ]),
-            Some("status-update") => {
-                fields([("status", write_status(&result["status"])), ("final", result["final"].clone())])
-            }
+            Some("status-update") => fields([
+                ("status", write_status(&result["status"])),
+                ("final", result["final"].clone()),
+                ("metadata", result["metadata"].clone()),
+            ]),
             Some("artifact-update") => {
                 let mut artifact = self.artifact(&result["artifact"]);
                 artifact

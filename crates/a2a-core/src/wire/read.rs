@@ -127,6 +127,8 @@ struct AnyEvent<'a> {
     #[serde(alias = "last_chunk")]
     last_chunk: Option<bool>,
     #[serde(borrow)]
+    metadata: Option<&'a RawValue>,
+    #[serde(borrow)]
     role: Option<&'a RawValue>,
 }
 
@@ -140,7 +142,11 @@ pub(crate) fn event(json: &str) -> serde_json::Result<Event> {
     match (any.task, any.message, any.task_id, any.status, any.artifact) {
         (Some(task), ..) => Ok(Event::Task(task)),
         (_, Some(message), ..) => Ok(Event::Message(message)),
-        (_, _, Some(task_id), Some(status), _) => Ok(Event::Status { task_id, context_id, status }),
+        (_, _, Some(task_id), Some(status), _) => {
+            let metadata =
+                any.metadata.and_then(|json| serde_json::from_str(json.get()).ok()).unwrap_or_default();
+            Ok(Event::Status { task_id, context_id, status: TaskStatus { metadata, ..status } })
+        }
         (_, _, Some(task_id), _, Some(artifact)) => {
             let (append, last_chunk) = (any.append.unwrap_or(false), any.last_chunk.unwrap_or(false));
             Ok(Event::Artifact { task_id, context_id, chunk: ArtifactChunk { artifact, append, last_chunk } })

@@ -208,6 +208,7 @@ impl Serialize for EventBody<'_> {
                 "contextId" => context_id,
                 "status" => Wire(generation, status),
                 "final" if generation != V1 => status.state.is_settled(),
+                "metadata" if !status.metadata.is_empty() => status.metadata,
             }),
             EventRef::Artifact(task_id, context_id, chunk) => object!(serializer, {
                 "kind" if generation != V1 => "artifact-update",

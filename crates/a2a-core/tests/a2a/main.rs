@@ -15,5 +15,6 @@ mod recovery;
 mod round_trips;
 mod store;
 mod streams;
+mod usage;
 mod webhooks;
 mod wire;

@@ -88,6 +88,7 @@ fn task(rng: &mut Rng) -> Task {
         state: rng.choice(states).unwrap(),
         message: rng.bool().then(|| Box::new(Message { role: Role::Agent, ..message(rng, Generation::V1) })),
         timestamp: rng.bool().then(|| jiff::Timestamp::from_millisecond(rng.i64(0..1 << 42)).unwrap()),
+        ..TaskStatus::default()
     };
     let artifacts = list(rng, |rng| Artifact {
         artifact_id: name(rng).into(),

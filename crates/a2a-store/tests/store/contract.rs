@@ -160,8 +160,11 @@ async fn a_listing_is_one_callers_filtered_and_in_order(site: Site) {
     ] {
         let id = format!("{}{name}", site.agent).into();
         let head = TaskHead { id, caller: caller.into(), context_id: context.into(), fingerprint: None };
-        let status =
-            TaskStatus { state, message: None, timestamp: jiff::Timestamp::from_millisecond(time).ok() };
+        let status = TaskStatus {
+            state,
+            timestamp: jiff::Timestamp::from_millisecond(time).ok(),
+            ..TaskStatus::default()
+        };
         store.create(&head, &opening(name)).await.unwrap();
         store.append(&head.id, 2, &[Arc::new(Entry::Status(status))]).await.unwrap();
     }

@@ -50,6 +50,7 @@ impl AdkEnding {
             }
             EventRef::Status(.., status) if status.state.is_settled() => {
                 self.task.status = status.clone();
+                self.task.metadata.extend(status.metadata.clone());
                 // From a snapshot, ADK would take the artifacts in place of the question or the reason.
                 if status.state != TaskState::Completed || !self.write_snapshot(out, responder) {
                     self.write_finished_artifacts(out, responder);
