@@ -41,7 +41,7 @@ impl Fault {
 
 impl From<Fault> for StoreError {
     fn from(Fault { what, detail }: Fault) -> Self {
-        Self::Unavailable { what, detail }
+        Self::unavailable(what, detail)
     }
 }
 

@@ -57,6 +57,7 @@ pub async fn serve_agent(
     }
     let settings = Settings::load(flags)?;
     let Some(door) = Door::open(id, serve, &settings).await? else { return Ok(()) };
+    let _traces = export_traces(id);
     let agent = prepare(&settings)?;
     let database = settings.open_store(&settings.store_location(id)?).await?;
     let served = door.serve(agent.start(&database, Recovery::Automatic)).await;

@@ -7,7 +7,7 @@ use a2a_core::{PublicUrl, Server};
 use tokio::net::{TcpListener, lookup_host};
 
 use crate::access::{self, Terms};
-use crate::{Settings, SetupError, stop_signal};
+use crate::{Settings, SetupError, prometheus, stop_signal};
 
 /// The flags of everything that serves.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -40,6 +40,8 @@ pub struct Door {
 
 impl Door {
     /// Listens for the agent named `id`. `None` if the flags asked only for something to be printed.
+    ///
+    /// Only engines that are made after this count in `/metrics`.
     pub async fn open(id: &str, flags: &ServeFlags, settings: &Settings) -> Result<Option<Self>, SetupError> {
         if flags.public_keys {
             println!("{}", access::public_keys(settings)?);
@@ -63,6 +65,7 @@ impl Door {
         addresses.iter().try_for_each(|address| terms.allow_listening_on(address.ip()))?;
         let listener = TcpListener::bind(&addresses[..]).await.map_err(cannot_listen)?;
         let allowed_hosts = settings.server.allowed_hosts.iter().map(|name| name.trim().to_owned()).collect();
+        prometheus::start_recording();
         Ok(Some(Self { id: id.into(), public_url, allowed_hosts, terms, listener }))
     }
 
@@ -71,7 +74,10 @@ impl Door {
         let stop = stop_signal();
         eprintln!("{} is listening on http://{}", self.id, reachable(self.listener.local_addr()?));
         let server = server.public_url(self.public_url).allowed_hosts(self.allowed_hosts);
-        self.terms.apply(server).serve(self.listener, stop).await
+        tokio::select! {
+            served = self.terms.apply(server).metrics(prometheus::render).serve(self.listener, stop) => served,
+            never = prometheus::keep_up() => never,
+        }
     }
 }
 

@@ -31,6 +31,7 @@ mod model;
 mod options;
 mod prompt;
 mod provider;
+mod record;
 mod retry;
 mod schema;
 mod spec;

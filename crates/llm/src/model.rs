@@ -5,7 +5,8 @@ use futures::{Stream, TryStreamExt};
 
 use crate::{
     Answer, Completion, Environment, Error, ModelSpec, Options, Prompt, SetupError, access::Access, adapters,
-    answer::Piece, attempt::Attempt, backend::Backend, fault::Fault, retry, schema::SchemaCheck,
+    answer::Piece, attempt::Attempt, backend::Backend, fault::Fault, record::Record, retry,
+    schema::SchemaCheck,
 };
 
 /// A model that is ready to be asked. Clones share one connection pool.
@@ -51,12 +52,12 @@ impl Model {
 
 impl Connected {
     fn ask(self: Arc<Self>, prompt: Prompt) -> impl Stream<Item = Result<Piece, Fault>> {
-        let meter = crate::Meter::current();
+        let (trace, meter) = (telemetry::Trace::current(), crate::Meter::current());
         try_stream! {
+            let mut record = Record::begin(&self.spec, trace, meter);
             let mut check = prompt.schema.as_ref().map(SchemaCheck::new).transpose()?;
-            let mut retries_made = 0;
             let (ending, usage) = loop {
-                let mut attempt = Attempt::new(self.backend.call(&prompt), &self.options);
+                let mut attempt = Attempt::new(Box::pin(record.trace().carry(self.backend.call(&prompt))), &self.options);
                 let ending = loop {
                     match attempt.next_text().await {
                         Ok(Some(text)) => {
@@ -66,25 +67,27 @@ impl Connected {
                         ending => break ending,
                     }
                 };
-                meter.iter().zip(attempt.usage).for_each(|(meter, usage)| meter.add(usage));
+                record.attempt_used(attempt.usage);
                 // Text that was passed on cannot be taken back, so a retry would repeat it.
                 let Some(fault) = ending.as_ref().err().filter(|_| !attempt.has_text) else {
                     break (ending, attempt.usage);
                 };
-                let Some(wait) = retry::next_wait(fault, retries_made, &self.options) else {
+                let Some(wait) = retry::next_wait(fault, record.retries, &self.options) else {
                     break (ending, attempt.usage);
                 };
                 drop(attempt);
                 tracing::info!(?wait, error = %self.explain(fault), "retrying the model");
                 tokio::time::sleep(wait).await;
-                retries_made += 1;
+                record.retries += 1;
             };
             if let Some(usage) = usage {
                 tracing::debug!(model = %self.spec, usage.input_tokens, usage.output_tokens, "tokens used");
                 yield Piece::Usage(usage);
             }
+            let ending = ending.and_then(|_| check.map_or(Ok(()), SchemaCheck::verdict));
+            record.ending = Some(ending.as_ref().map_err(|fault| fault.kind).copied());
+            drop(record);
             ending?;
-            check.map_or(Ok(()), SchemaCheck::verdict)?;
         }
     }
 

@@ -1,10 +1,12 @@
 //! One message on its way to an answer.
 
 use futures::StreamExt;
+use telemetry::{Span, SpanKind, Trace};
 
 use super::{Answer, Client, ClientError, Events, Update};
 use crate::limits::TASK_OUTPUT;
-use crate::model::TaskId;
+use crate::model::{Event, TaskId};
+use crate::spans;
 
 /// Nothing is sent until [`next`](Self::next) or [`finish`](Self::finish) is awaited. Dropping a
 /// call leaves the agent working; [`cancel`](Self::cancel) stops it.
@@ -16,11 +18,16 @@ pub struct Call {
     sent: bool,
     /// An update that came with the task's id.
     held: Option<Update>,
+    span: Span,
 }
 
 impl Call {
     pub(super) fn new(client: Client, task: Option<TaskId>, events: Events) -> Self {
-        Self { client, task, events: events.fuse(), answer: Answer::default(), sent: false, held: None }
+        let span = spans::start(Trace::current(), SpanKind::Client, &client.card().profile.name);
+        span.set("server.address", client.endpoint().host_str().unwrap_or_default());
+        span.count("server.port", client.endpoint().port_or_known_default().unwrap_or_default().into());
+        let events = span.trace().carry(events).boxed().fuse();
+        Self { client, task, events, answer: Answer::default(), sent: false, held: None, span }
     }
 
     /// The next change to the answer, or `None` once the task is finished or waiting. Nothing is
@@ -31,7 +38,7 @@ impl Call {
             return Ok(Some(update));
         }
         while let Some(event) = self.events.next().await {
-            let update = self.answer.apply(event?);
+            let update = self.apply(event)?;
             if self.answer.text().len() > TASK_OUTPUT {
                 return Err(ClientError::TooLarge { what: "the agent's answer", limit: TASK_OUTPUT });
             }
@@ -39,6 +46,7 @@ impl Call {
                 return Ok(update);
             }
         }
+        self.end_span();
         Ok(None)
     }
 
@@ -57,7 +65,7 @@ impl Call {
         self.sent = true;
         while self.task.is_none() && self.answer.task().is_none() {
             let Some(event) = self.events.next().await else { break };
-            self.held = self.answer.apply(event?);
+            self.held = self.apply(event)?;
         }
         Ok(self.answer.task().map(|(id, _)| id).or(self.task.as_ref()).cloned())
     }
@@ -66,8 +74,27 @@ impl Call {
     pub async fn cancel(&mut self) -> Result<(), ClientError> {
         let task = if self.sent { self.started().await? } else { self.task.clone() };
         match task {
-            Some(id) if !self.answer.state().is_final() => self.client.cancel(&id).await.map(drop),
+            Some(id) if !self.answer.state().is_final() => {
+                self.span.trace().carry(self.client.cancel(&id)).await.map(drop)
+            }
             _ => Ok(()),
         }
+    }
+
+    /// The call may be kept for its answer long after this.
+    fn end_span(&mut self) {
+        spans::describe(&self.span, self.answer.task(), self.answer.state());
+        self.span.end();
+    }
+
+    fn apply(&mut self, event: Result<Event, ClientError>) -> Result<Option<Update>, ClientError> {
+        let event = event.inspect_err(|error| {
+            self.span.fail(if let ClientError::Refused(it) = error {
+                it.kind.spelling().status
+            } else {
+                "transport"
+            });
+        })?;
+        Ok(self.answer.apply(event))
     }
 }

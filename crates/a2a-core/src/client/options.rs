@@ -93,7 +93,7 @@ impl ClientOptions {
         let unfit = |what| {
             ClientError::Address(format!("{what} cannot be sent in a header; check for stray characters"))
         };
-        let mut headers = HeaderMap::new();
+        let mut headers = telemetry::Trace::current().headers();
         headers.insert(VERSION_HEADER, HeaderValue::from_static(generation.version()));
         if !self.extensions.is_empty() {
             let name = EXTENSION_HEADERS[usize::from(generation != Generation::V1)];

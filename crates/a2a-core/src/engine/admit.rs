@@ -4,6 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use futures::FutureExt;
+use telemetry::Trace;
 use tokio::sync::oneshot;
 
 use super::log_state::{Needs, Runner};
@@ -111,7 +112,7 @@ async fn start(
 
     // The runner creates the task, so that a caller who leaves now cannot orphan it.
     let (report, created) = oneshot::channel();
-    shared.runners.spawn(create_and_run(shared.clone(), task.clone(), reply, report));
+    shared.runners.spawn(create_and_run(shared.clone(), task.clone(), reply, Trace::current(), report));
     match created.await.map_err(|_| shutting_down())?? {
         Created::New => Ok(Follower::until_settled(task, OPENING_CURSOR)),
         Created::RepeatOf(earlier) => {
@@ -127,6 +128,7 @@ async fn create_and_run(
     shared: Arc<Shared>,
     task: Arc<LiveTask>,
     reply: Option<Vec<Part>>,
+    trace: Trace,
     report: oneshot::Sender<Result<Created, StoreError>>,
 ) {
     let created = shared.options.store.create(task.head(), &task.entries()).await;
@@ -134,10 +136,10 @@ async fn create_and_run(
     let _ = report.send(created);
     match reply {
         _ if !is_new => {}
-        None => run::run(shared, task, Needs::Work).await,
+        None => run::run(shared, task, Needs::Work, trace).await,
         Some(parts) => {
             task.change(|log| log.end(Some(task.status(TaskState::Completed, parts))));
-            run::run(shared, task, Needs::Storing).await;
+            run::run(shared, task, Needs::Storing, trace).await;
         }
     }
 }

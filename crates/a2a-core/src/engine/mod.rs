@@ -25,10 +25,13 @@ use registry::Registry;
 
 use crate::error::{Error, ErrorKind};
 use crate::executor::{AgentExecutor, BoxedExecutor};
+use crate::measures::Measures;
 use crate::model::*;
-use crate::store::{MemoryStore, TaskStore};
+use crate::store::{MemoryStore, StoreError, TaskStore};
 
 const LAST_WRITE_TIME: Duration = Duration::from_secs(1);
+/// How long the store has to show that it is there.
+const PROBE_TIME: Duration = Duration::from_secs(2);
 
 /// Runs one agent's tasks. Clones share them.
 #[derive(Clone)]
@@ -46,6 +49,9 @@ struct Shared {
     written: Notify,
     /// Held while a task that its caller named is found or started.
     naming: tokio::sync::Mutex<()>,
+    /// Anyone may ask for a probe, so together they get one of the store's connections.
+    probing: tokio::sync::Mutex<()>,
+    measures: Measures,
 }
 
 #[derive(Clone)]
@@ -103,6 +109,7 @@ impl Engine {
         let store = options.store.clone();
         let shared = Arc::new(Shared {
             executor: Box::new(executor),
+            measures: Measures::new(&profile.name),
             profile,
             registry: Registry::new(options.store.clone()),
             options,
@@ -110,6 +117,7 @@ impl Engine {
             nudge: Arc::default(),
             written: Notify::new(),
             naming: tokio::sync::Mutex::default(),
+            probing: tokio::sync::Mutex::default(),
         });
         if store.shared().is_some() {
             tokio::spawn(watch::watch(Arc::downgrade(&shared), store));
@@ -139,6 +147,28 @@ impl Engine {
 
     pub(crate) fn store(&self) -> &dyn TaskStore {
         &*self.0.options.store
+    }
+
+    pub(crate) fn measures(&self) -> &Measures {
+        &self.0.measures
+    }
+
+    /// Fails while the store is out of reach, and from the start of a shutdown.
+    pub async fn check_ready(&self) -> Result<(), Error> {
+        if self.0.runners.is_closed() {
+            return Err(shutting_down());
+        }
+        let Some(store) = self.store().shared() else { return Ok(()) };
+        let probe = async {
+            let _probing = self.0.probing.lock().await;
+            store.versions(&[]).await
+        };
+        let reason = match tokio::time::timeout(PROBE_TIME, probe).await {
+            Ok(Err(StoreError::Unavailable { what, .. })) => what,
+            Ok(_) => return Ok(()),
+            Err(_) => "does not answer; check that the database is up",
+        };
+        Err(ErrorKind::Unavailable.because(format!("the task store {reason}")))
     }
 
     pub(crate) fn written(&self) -> &Notify {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::FutureExt;
+use telemetry::{Held, SpanKind, Trace};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::log_state::{Backlog, Needs, Stop};
@@ -12,6 +13,7 @@ use super::{LiveTask, Shared};
 use crate::error::{Error, ErrorKind};
 use crate::executor::{Outcome, Turn};
 use crate::model::{Part, TaskState};
+use crate::spans;
 use crate::store::{Entry, StoreError, latest_state};
 
 /// How long chunks gather before they are stored.
@@ -30,14 +32,14 @@ type Lost = Result<Vec<Arc<Entry>>, Error>;
 
 pub(super) fn start(shared: &Arc<Shared>, task: &Arc<LiveTask>, needs: Needs) {
     if needs != Needs::Nothing {
-        shared.runners.spawn(run(shared.clone(), task.clone(), needs));
+        shared.runners.spawn(run(shared.clone(), task.clone(), needs, Trace::current()));
     }
 }
 
-pub(super) async fn run(shared: Arc<Shared>, task: Arc<LiveTask>, needs: Needs) {
+pub(super) async fn run(shared: Arc<Shared>, task: Arc<LiveTask>, needs: Needs, trace: Trace) {
     let working = async {
         if needs == Needs::Work {
-            work(&shared, &task).await;
+            work(&shared, &task, trace).await;
         }
     };
     if let ((), Some(lost)) = tokio::join!(biased; working, keep(&shared, &task)) {
@@ -45,13 +47,15 @@ pub(super) async fn run(shared: Arc<Shared>, task: Arc<LiveTask>, needs: Needs) 
     }
 }
 
-async fn work(shared: &Shared, task: &Arc<LiveTask>) {
+async fn work(shared: &Shared, task: &Arc<LiveTask>, trace: Trace) {
+    let span = spans::start(trace, SpanKind::Server, &shared.profile.name);
+    let (_working, began) = (Held::new(&shared.measures.working), Instant::now());
     let turn = Turn::begin(task.clone(), shared.options.store.clone());
     let deadline = shared.options.deadline;
     let execute = async {
         // Nothing is spent until the store agrees that the task is ours.
         task.stored_at_last().await;
-        shared.executor.execute(&turn).await
+        span.trace().carry(shared.executor.execute(&turn)).await
     };
     let returned = tokio::select! {
         biased;
@@ -71,9 +75,9 @@ async fn work(shared: &Shared, task: &Arc<LiveTask>) {
         }
     };
     if let Err(Stop::Fail(reason)) = &outcome {
-        tracing::warn!(task = %task.head().id, "task failed: {reason:?}");
+        tracing::warn!(task = %task.head().id, trace = span.trace().id(), "task failed: {reason:?}");
     }
-    task.change(|log| {
+    let state = task.change(|log| {
         // Entries are dropped once a stop is asked for, so then the stop decides the ending.
         let ending = match log.stop().cloned().map_or(outcome, Err) {
             Ok(Outcome::Completed) => Some((TaskState::Completed, Vec::new())),
@@ -92,7 +96,10 @@ async fn work(shared: &Shared, task: &Arc<LiveTask>) {
             Err(Stop::Leave) => None,
         };
         log.end(ending.map(|(state, parts)| turn.status(state, parts)));
+        log.state
     });
+    shared.measures.duration.record(began.elapsed());
+    spans::describe(&span, Some((&task.head().id, &task.head().context_id)), state);
 }
 
 /// Stores the log as it grows, until the runner is done or the task is lost to it.
@@ -126,6 +133,10 @@ async fn store(shared: &Shared, task: &LiveTask) -> Result<bool, StoreError> {
     loop {
         match shared.options.store.append(&task.head().id, version, &entries).await {
             Ok(()) => {
+                // Nothing follows a settled state in the same write.
+                if let Some(Entry::Status(status)) = entries.last().map(Arc::as_ref) {
+                    shared.measures.task_became(status.state);
+                }
                 shared.written.notify_one();
                 return Ok(task.change(|log| log.mark_stored(version + entries.len())));
             }

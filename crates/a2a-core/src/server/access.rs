@@ -3,6 +3,7 @@
 use async_trait::async_trait;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue};
+use telemetry::Trace;
 
 use super::Server;
 use super::address::Reached;
@@ -27,11 +28,16 @@ pub struct Access {
     version: Option<String>,
     /// The agent's extensions that the caller asked for.
     pub(super) extensions: Vec<String>,
+    pub(super) trace: Trace,
 }
 
 impl Server {
     /// Checks the host, the origin and the credentials.
     pub async fn admit(&self, head: &Parts) -> Result<Access, Error> {
+        self.access(head).await.inspect_err(|refusal| self.engine.measures().request(None, Some(refusal)))
+    }
+
+    async fn access(&self, head: &Parts) -> Result<Access, Error> {
         let reached = self.addresses.check(head)?;
         let caller = match &self.authenticator {
             Some(authenticator) => authenticator.authenticate(&head.headers).await?,
@@ -55,6 +61,7 @@ impl Server {
             reached,
             caller,
             version,
+            trace: Trace::from_headers(&head.headers),
             extensions: offered.filter(|uri| asked.contains(&uri.as_str())).cloned().collect(),
         })
     }

@@ -13,7 +13,7 @@ use super::sse;
 use crate::error::{Error, ErrorKind};
 use crate::limits::{MIB, REQUEST};
 use crate::wire::write::Wire;
-use crate::wire::{Generation, early, jsonrpc, rest};
+use crate::wire::{Generation, Method, early, jsonrpc, rest};
 
 pub(super) const JSON: &str = "application/json";
 pub(super) const A2A_JSON: &str = "application/a2a+json";
@@ -25,8 +25,8 @@ pub(super) struct Responder {
     pub media_type: &'static str,
     /// The HTTP status of an error, where the binding's usual one is not it.
     pub refusal: Option<u16>,
-    /// Whether the call is one that streams.
-    pub streams: bool,
+    /// Once that has been read.
+    pub method: Option<Method>,
     early: early::Writer,
 }
 
@@ -43,7 +43,7 @@ impl Responder {
             generation: Generation::V1,
             media_type: JSON,
             refusal: None,
-            streams: false,
+            method: None,
             early: early::Writer::default(),
         }
     }
@@ -68,13 +68,13 @@ impl Responder {
     pub(super) fn respond(mut self, answer: Result<Answer, Error>) -> Response {
         let mut json = Vec::with_capacity(1024);
         let status = match answer {
-            Ok(Answer::Stream(sent)) => return sse::respond(self, sent),
+            Ok(Answer::Stream(sent, open)) => return sse::respond(self, sent, open),
             Ok(Answer::One(single)) => {
                 self.write_result(&mut json, &*single);
                 StatusCode::OK
             }
             // Clients from before 1.0 read the reply as events, and lose the error if it is not one.
-            Err(error) if self.streams && self.generation != Generation::V1 => {
+            Err(error) if self.method.is_some_and(Method::streams) && self.generation != Generation::V1 => {
                 json.extend_from_slice(b"data: ");
                 self.write_error(&mut json, &error);
                 json.extend_from_slice(b"\n\n");

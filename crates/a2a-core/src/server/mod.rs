@@ -6,6 +6,7 @@ mod access;
 mod address;
 mod card;
 mod http;
+mod probes;
 mod rest;
 mod rpc;
 mod service;
@@ -45,6 +46,7 @@ pub struct Server {
     webhooks: Option<Arc<Webhooks>>,
     bindings: Vec<Box<dyn Binding>>,
     signer: Option<Signer>,
+    metrics: Option<Box<dyn Fn() -> String + Send + Sync>>,
     tenant: Option<String>,
     offers_legacy: bool,
     started: SystemTime,
@@ -70,6 +72,7 @@ impl Server {
             webhooks: None,
             bindings: Vec::new(),
             signer: None,
+            metrics: None,
             tenant: None,
             offers_legacy: true,
             started: SystemTime::now(),
@@ -121,6 +124,12 @@ impl Server {
         self
     }
 
+    /// Serves this Prometheus text at `/metrics`, to those who may call the agent.
+    pub fn metrics(mut self, render: impl Fn() -> String + Send + Sync + 'static) -> Self {
+        self.metrics = Some(Box::new(render));
+        self
+    }
+
     /// Serves this tenant alone, and says so on the card. Otherwise each tenant that callers name
     /// has tasks of its own.
     pub fn tenant(mut self, tenant: Option<String>) -> Self {
@@ -166,7 +175,9 @@ impl Server {
             router = router
                 .route(&format!("{prefix}/"), post(rpc::handle).get(card::serve))
                 .route(&format!("{prefix}/agent/authenticatedExtendedCard"), get(card::serve_extended))
-                .route(&format!("{prefix}/healthz"), get(async || "ok\n"));
+                .route(&format!("{prefix}/healthz"), get(async || "ok\n"))
+                .route(&format!("{prefix}/readyz"), get(probes::ready))
+                .route(&format!("{prefix}/metrics"), get(probes::metrics));
             for path in CARD_PATHS {
                 router = router.route(&format!("{prefix}{path}"), get(card::serve));
             }

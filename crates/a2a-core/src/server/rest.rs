@@ -37,6 +37,7 @@ pub(super) async fn handle(State(server): State<Arc<Server>>, request: Request) 
         Err(error) => return responder.respond(Err(error)),
     };
     let answer = answer(&server, &access, (method, in_path), (&head, body), &mut responder).await;
+    server.engine.measures().request(Some(method), answer.as_ref().err());
     (access.response_headers(), responder.respond(answer)).into_response()
 }
 

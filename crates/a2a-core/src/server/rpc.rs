@@ -24,6 +24,7 @@ pub(super) async fn handle(State(server): State<Arc<Server>>, request: Request) 
         Ok(body) => answer(&server, &access, &body, &mut responder).await,
         Err(error) => Err(error),
     };
+    server.engine.measures().request(responder.method, answer.as_ref().err());
     (access.response_headers(), responder.respond(answer)).into_response()
 }
 
@@ -78,6 +79,6 @@ fn open_envelope<'a>(body: &'a [u8], responder: &mut Responder) -> Result<(Metho
     let (method, generation) = Method::named(&name)
         .ok_or_else(|| ErrorKind::MethodNotFound.because(format!("unknown method {name:?}")))?;
     responder.generation = generation;
-    responder.streams = method.streams();
+    responder.method = Some(method);
     Ok((method, request.params.map_or("{}", RawValue::get)))
 }

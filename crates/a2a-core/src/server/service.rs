@@ -4,6 +4,7 @@ use futures::StreamExt;
 use futures::stream::{self, BoxStream};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
+use telemetry::Held;
 
 use super::{Access, Server};
 use crate::engine::{Follower, Sent};
@@ -19,7 +20,8 @@ pub type Results = BoxStream<'static, Result<String, Error>>;
 
 pub(super) enum Answer {
     One(Box<Single>),
-    Stream(Sent),
+    /// Counted as open until it is dropped.
+    Stream(Sent, Held),
 }
 
 pub(super) enum Single {
@@ -37,12 +39,15 @@ impl Server {
             Ok(serde_json::to_string(&result).expect("the model always serializes"))
         }
         let event = |event: EventRef| text(Wire(Generation::V1, &event));
-        Ok(match self.answer(access, method, Generation::V1, params).await? {
+        let answer = self.answer(access, method, Generation::V1, params).await;
+        self.engine.measures().request(Some(method), answer.as_ref().err());
+        Ok(match answer? {
             Answer::One(single) => stream::iter([text(Wire(Generation::V1, &*single))]).boxed(),
-            Answer::Stream(Sent::Reply(message)) => {
+            Answer::Stream(Sent::Reply(message), _) => {
                 stream::iter([event(EventRef::Message(&message))]).boxed()
             }
-            Answer::Stream(Sent::Task(mut follower)) => Box::pin(async_stream::stream! {
+            Answer::Stream(Sent::Task(mut follower), open) => Box::pin(async_stream::stream! {
+                let _open = open;
                 yield event(EventRef::Task(&follower.task()));
                 let mut more = true;
                 while more {
@@ -73,7 +78,10 @@ impl Server {
         let (engine, caller) = (&self.engine, &self.owner(access, params.tenant.as_deref())?);
         let task = || required(params.id.as_deref(), "id").map(TaskId::from);
         Ok(Answer::One(Box::new(match method {
-            Method::Subscribe => return subscription(engine.subscribe(caller, &task()?).await?, generation),
+            Method::Subscribe => {
+                let follower = subscription(engine.subscribe(caller, &task()?).await?, generation)?;
+                return Ok(self.stream(Sent::Task(follower)));
+            }
             Method::Get => {
                 Single::Task(engine.get(caller, &task()?).await?.with_history_length(params.history_length))
             }
@@ -101,8 +109,10 @@ impl Server {
         message.extensions.extend_from_slice(&access.extensions);
 
         let sent = match generation {
-            Generation::V0_1 => Sent::Task(self.engine.send_to_named(caller, message).await?),
-            _ => self.engine.send(caller, message).await?,
+            Generation::V0_1 => {
+                Sent::Task(access.trace.carry(self.engine.send_to_named(caller, message)).await?)
+            }
+            _ => access.trace.carry(self.engine.send(caller, message)).await?,
         };
         if let (Sent::Task(follower), Some(webhook)) = (&sent, webhook) {
             // From just before the cursor, so that even a repeat of a finished task is heard of.
@@ -110,12 +120,16 @@ impl Server {
             self.offered_webhooks()?.set(caller, task, webhook, generation, Some(cursor - 1)).await?;
         }
         let task = match sent {
-            sent if method == Method::Stream => return Ok(Answer::Stream(sent)),
+            sent if method == Method::Stream => return Ok(self.stream(sent)),
             Sent::Reply(message) => return Ok(Answer::One(Box::new(Single::SentReply(*message)))),
             Sent::Task(follower) if configuration.waits() => follower.settled().await?,
             Sent::Task(follower) => follower.task(),
         };
         Ok(Answer::One(Box::new(Single::SentTask(task.with_history_length(configuration.history_length)))))
+    }
+
+    fn stream(&self, sent: Sent) -> Answer {
+        Answer::Stream(sent, Held::new(&self.engine.measures().streams))
     }
 
     fn offered_webhooks(&self) -> Result<&Webhooks, Error> {
@@ -125,13 +139,13 @@ impl Server {
     }
 }
 
-fn subscription(follower: Follower, generation: Generation) -> Result<Answer, Error> {
+fn subscription(follower: Follower, generation: Generation) -> Result<Follower, Error> {
     match generation {
         Generation::V1 if follower.has_ended() => {
             Err(ErrorKind::UnsupportedOperation.because("the task is over; read it with GetTask"))
         }
-        Generation::V1 => Ok(Answer::Stream(Sent::Task(follower))),
-        _ => Ok(Answer::Stream(Sent::Task(follower.ending_at_questions()))),
+        Generation::V1 => Ok(follower),
+        _ => Ok(follower.ending_at_questions()),
     }
 }
 

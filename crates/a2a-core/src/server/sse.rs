@@ -9,6 +9,7 @@ use axum::body::Body;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use futures::{StreamExt, stream};
+use telemetry::Held;
 
 use self::adk::AdkEnding;
 use super::http::Responder;
@@ -20,7 +21,7 @@ use crate::wire::write::EventRef;
 /// Under the 5 s read timeout that httpx, and so every Python client, has by default.
 const KEEP_ALIVE: Duration = Duration::from_secs(3);
 
-pub(super) fn respond(mut responder: Responder, sent: Sent) -> Response {
+pub(super) fn respond(mut responder: Responder, sent: Sent, open: Held) -> Response {
     let mut opening = Vec::new();
     let body = match sent {
         Sent::Reply(message) => {
@@ -31,7 +32,7 @@ pub(super) fn respond(mut responder: Responder, sent: Sent) -> Response {
             let task = follower.task();
             write_task(&mut opening, &mut responder, &task, follower.has_ended());
             let adk = AdkEnding::if_needed(&task, responder.generation);
-            let updates = stream::unfold(Some((follower, responder, adk)), next_write);
+            let updates = stream::unfold(Some((follower, responder, adk, open)), next_write);
             Body::from_stream(stream::iter([opening]).chain(updates).map(Ok::<_, Infallible>))
         }
     };
@@ -60,11 +61,11 @@ fn write_task(out: &mut Vec<u8>, responder: &mut Responder, task: &Task, has_end
     }
 }
 
-type Open = Option<(Follower, Responder, Option<AdkEnding>)>;
+type Open = Option<(Follower, Responder, Option<AdkEnding>, Held)>;
 
 /// Everything that is ready goes out in one write.
 async fn next_write(open: Open) -> Option<(Vec<u8>, Open)> {
-    let (mut follower, mut responder, mut adk) = open?;
+    let (mut follower, mut responder, mut adk, open) = open?;
     let mut out = Vec::with_capacity(512);
     let read = follower.read(|event| match &mut adk {
         Some(adk) => adk.write(&mut out, &mut responder, event),
@@ -82,7 +83,7 @@ async fn next_write(open: Open) -> Option<(Vec<u8>, Open)> {
     if out.is_empty() {
         out.extend_from_slice(b": keep-alive\n\n");
     }
-    Some((out, Some((follower, responder, adk))))
+    Some((out, Some((follower, responder, adk, open))))
 }
 
 fn write_event(out: &mut Vec<u8>, responder: &mut Responder, event: EventRef) {

@@ -82,6 +82,14 @@ pub enum StoreError {
     Unavailable { what: &'static str, detail: String },
 }
 
+impl StoreError {
+    /// An [`Unavailable`](Self::Unavailable) that counts in the metrics.
+    pub fn unavailable(what: &'static str, detail: String) -> Self {
+        crate::measures::STORE_ERRORS.counter(&[]).increment(1);
+        Self::Unavailable { what, detail }
+    }
+}
+
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         tracing::warn!("{error}");

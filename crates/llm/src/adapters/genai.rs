@@ -62,6 +62,7 @@ impl Backend for Genai {
             options = options.with_response_format(JsonSpec::new(SCHEMA_NAME, schema.clone()));
         }
         Box::pin(try_stream! {
+            let options = options.with_extra_headers(trace_headers());
             let opening = self.client.exec_chat_stream(self.target.clone(), request(prompt), Some(&options));
             let mut stream = opening.await.map_err(fault)?.stream;
             // genai logs error bodies as they come, and with them any key that a server echoes.
@@ -82,6 +83,14 @@ impl Backend for Genai {
             }
         })
     }
+}
+
+fn trace_headers() -> Vec<(String, String)> {
+    let headers = telemetry::Trace::current().headers();
+    headers
+        .iter()
+        .filter_map(|(name, value)| Some((name.to_string(), value.to_str().ok()?.to_owned())))
+        .collect()
 }
 
 fn request(prompt: &Prompt) -> ChatRequest {

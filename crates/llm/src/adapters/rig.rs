@@ -30,7 +30,7 @@ struct Rig {
 
 pub(super) fn anthropic(Setup { spec, options, access, http }: Setup) -> Box<dyn Backend> {
     let config = AnthropicConfig::new(access.key.clone().unwrap_or_default()).with_base_url(access.base());
-    let model = config.connect(ReqwestClient::from(http)).completion(spec.name()).erase();
+    let model = config.connect(traced(http)).completion(spec.name()).erase();
     Box::new(Rig { model, options: options.clone(), is_ollama: false })
 }
 
@@ -38,8 +38,26 @@ pub(super) fn ollama(Setup { spec, options, access, http }: Setup) -> Box<dyn Ba
     let config =
         OllamaConfig::new().with_api_key(access.key.clone().unwrap_or_default()).with_base_url(access.base());
     // Only the native API takes a context size.
-    let model = config.connect(ReqwestClient::from(http)).native_completion(spec.name()).erase();
+    let model = config.connect(traced(http)).native_completion(spec.name()).erase();
     Box::new(Rig { model, options: options.clone(), is_ollama: true })
+}
+
+fn traced(http: reqwest::Client) -> http_client::DynHttpClient {
+    http_client::DynHttpClient::new(ReqwestClient::from(http)).with_middleware(TraceHeaders)
+}
+
+struct TraceHeaders;
+
+impl http_client::middleware::HttpMiddleware for TraceHeaders {
+    fn before_request_headers<'a>(
+        &'a self,
+        _: &'a http::Method,
+        _: &'a http::Uri,
+        headers: &'a mut http::HeaderMap,
+    ) -> futures::future::BoxFuture<'a, http_client::Result<()>> {
+        headers.extend(telemetry::Trace::current().headers());
+        Box::pin(async { Ok(()) })
+    }
 }
 
 impl Backend for Rig {

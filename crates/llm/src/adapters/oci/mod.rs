@@ -115,6 +115,7 @@ impl Oci {
         let mut request = self.request.clone();
         self.format.write_prompt(prompt, &mut request["chatRequest"]);
         let request = self.signer.post(&self.http, &self.url, request.to_string())?;
+        let request = request.headers(telemetry::Trace::current().headers());
         let sending = request.header("accept", "application/json, text/event-stream").send();
         let response = sending.await.map_err(|error| Fault::from_transport(&error))?;
 

@@ -52,7 +52,9 @@ async fn send_once(
     http: reqwest::Client,
     request: HttpRequestFactory,
 ) -> Result<reqwest::Response, OpenAIError> {
-    let response = http.execute(request.build().await?).await?;
+    let mut request = request.build().await?;
+    request.headers_mut().extend(telemetry::Trace::current().headers());
+    let response = http.execute(request).await?;
     let response = transport::successful(response).await.map_err(|fault| OpenAIError::Boxed(fault.into()))?;
     Ok(http::Response::new(reqwest::Body::wrap_stream(transport::mended_event_stream(response))).into())
 }
