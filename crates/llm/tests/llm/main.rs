@@ -2,6 +2,7 @@
 
 mod endings;
 mod logs;
+mod observing;
 mod oci_config;
 mod quirks;
 mod requests;
