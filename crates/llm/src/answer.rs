@@ -6,7 +6,7 @@ use std::{
 
 use futures::{Stream, StreamExt, stream::BoxStream};
 
-use crate::Error;
+use crate::{Error, tools::Round};
 
 /// A model's text as it arrives. It is whole only if the stream ends without an error.
 ///
@@ -15,6 +15,8 @@ use crate::Error;
 pub struct Answer {
     pieces: BoxStream<'static, Result<Piece, Error>>,
     usage: Option<Usage>,
+    /// The calls that the answer ended in.
+    pub(crate) round: Option<Round>,
 }
 
 /// A whole answer.
@@ -34,11 +36,12 @@ pub struct Usage {
 pub(crate) enum Piece {
     Text(String),
     Usage(Usage),
+    Round(Round),
 }
 
 impl Answer {
     pub(crate) fn new(pieces: impl Stream<Item = Result<Piece, Error>> + Send + 'static) -> Self {
-        Self { pieces: pieces.boxed(), usage: None }
+        Self { pieces: pieces.boxed(), usage: None, round: None }
     }
 
     /// Known once the stream has ended, also in an error, if the provider reported it.
@@ -54,6 +57,7 @@ impl Stream for Answer {
         loop {
             match ready!(self.pieces.poll_next_unpin(cx)?) {
                 Some(Piece::Usage(usage)) => self.usage = Some(usage),
+                Some(Piece::Round(round)) => self.round = Some(round),
                 Some(Piece::Text(text)) => return Poll::Ready(Some(Ok(text))),
                 None => return Poll::Ready(None),
             }

@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use futures::StreamExt;
+use serde_json::Value;
 use tokio::time::{Instant, timeout_at};
 
 use crate::{
-    ErrorKind, Options, Usage,
+    ErrorKind, Options, Prompt, Usage,
     backend::{Event, Events, Finish},
     fault::Fault,
+    tools::{Calls, Round},
 };
 
 /// Token counts may follow the finish reason, but a whole answer is not held up for them.
@@ -20,12 +22,29 @@ pub(crate) struct Attempt<'a> {
     pub has_text: bool,
     pub usage: Option<Usage>,
     refusal: String,
-    calls_tool: bool,
+    has_tools: bool,
+    calls: Calls,
+    keepsake: Value,
 }
 
 impl<'a> Attempt<'a> {
-    pub(crate) fn new(events: Events<'a>, options: &'a Options) -> Self {
-        Self { events, options, has_text: false, usage: None, refusal: String::new(), calls_tool: false }
+    pub(crate) fn new(events: Events<'a>, options: &'a Options, prompt: &Prompt) -> Self {
+        Self {
+            events,
+            options,
+            has_text: false,
+            usage: None,
+            refusal: String::new(),
+            has_tools: !prompt.tools.is_empty(),
+            calls: Calls::default(),
+            keepsake: Value::Null,
+        }
+    }
+
+    /// The calls that a whole answer ended in, if any.
+    pub(crate) fn take_round(&mut self) -> Option<Round> {
+        let round = Round { calls: self.calls.take(), keepsake: self.keepsake.take(), ..Round::default() };
+        (!round.calls.is_empty()).then_some(round)
     }
 
     /// The next piece of text, or `None` once the answer is known to be whole.
@@ -44,7 +63,9 @@ impl<'a> Attempt<'a> {
                     return Ok(Some(text));
                 }
                 Event::Refusal(piece) => self.refusal.push_str(&piece),
-                Event::ToolCall => self.calls_tool = true,
+                Event::Call(call) => self.calls.push(call),
+                Event::CallPiece(piece) => self.calls.extend(piece),
+                Event::Keepsake(keepsake) => self.keepsake = keepsake,
                 Event::Usage(usage) => self.usage = Some(usage),
                 Event::Finish(finish) => {
                     self.read_late_usage().await;
@@ -71,8 +92,14 @@ impl<'a> Attempt<'a> {
             Finish::CutOff if self.has_text => Fault::new(ErrorKind::CutOff, ""),
             Finish::CutOff => Fault::new(ErrorKind::CutOff, "before any text; hidden reasoning counts too"),
             Finish::Other(reason) => Fault::new(ErrorKind::Failed, format!("finish reason {reason}")),
-            Finish::Complete if !self.calls_tool && self.has_text => return None,
-            Finish::Complete if !self.calls_tool => Fault::new(ErrorKind::Failed, "its answer was empty"),
+            Finish::Complete if self.calls.is_empty() && self.has_text => return None,
+            Finish::Complete if self.calls.is_empty() => {
+                Fault::new(ErrorKind::Failed, "its answer was empty")
+            }
+            Finish::ToolCall if self.has_tools && self.calls.is_empty() => {
+                Fault::new(ErrorKind::Failed, "it announced a function call, but sent none")
+            }
+            Finish::Complete | Finish::ToolCall if self.has_tools => return None,
             Finish::Complete | Finish::ToolCall => Fault::new(ErrorKind::ToolCall, ""),
         })
     }

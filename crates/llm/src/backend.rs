@@ -1,8 +1,13 @@
 //! The contract between the adapters and everything above them.
 
 use futures::stream::BoxStream;
+use serde_json::Value;
 
-use crate::{Prompt, Usage, fault::Fault};
+use crate::{
+    Prompt, Usage,
+    fault::Fault,
+    tools::{Call, CallPiece},
+};
 
 pub(crate) trait Backend: Send + Sync {
     /// Sends one request and reports what comes back, without retrying or judging it.
@@ -16,8 +21,11 @@ pub(crate) enum Event {
     Text(String),
     /// A piece of a refusal, which may be followed by an ordinary finish.
     Refusal(String),
-    /// Any part of a function call, which may also be followed by an ordinary finish.
-    ToolCall,
+    /// A whole function call, which may also be followed by an ordinary finish.
+    Call(Call),
+    CallPiece(CallPiece),
+    /// See [`Round::keepsake`](crate::tools::Round::keepsake).
+    Keepsake(Value),
     Usage(Usage),
     Finish(Finish),
 }

@@ -24,8 +24,10 @@ pub enum ErrorKind {
     CutOff,
     /// The model or a content filter declined.
     Refused,
-    /// The model asked to call a function.
+    /// The model asked to call a function when it had none.
     ToolCall,
+    /// The model's tools could not be listed.
+    ToolsUnavailable,
     /// The answer does not fit the prompt's schema.
     SchemaMismatch,
     Authentication,
@@ -79,6 +81,7 @@ fn wording(kind: ErrorKind, spec: &ModelSpec, access: &Access) -> (&'static str,
         CutOff => "the answer was cut off at the length limit",
         Refused => "the model refused to answer",
         ToolCall => "the model asked to call a function, but none was offered",
+        ToolsUnavailable => "its tools are unavailable",
         SchemaMismatch => "the answer does not fit the JSON schema",
         Authentication => "the credentials were not accepted",
         Quota => "the account's quota is used up",
@@ -111,6 +114,7 @@ fn wording(kind: ErrorKind, spec: &ModelSpec, access: &Access) -> (&'static str,
         (PromptTooLong, _) => "shorten it or choose a model with a larger context".into(),
         (Rejected, _) => format!("check the model name, {url_variable} and the [llm] settings"),
         (Unreachable, _) => format!("check that {} is up, or set {url_variable}", access.origin()),
+        (ToolsUnavailable, _) => "check the tools' server and its settings".into(),
         (Timeout, _) => "try again, or raise that setting".into(),
         (ToolCall | SchemaMismatch | Failed, _) => "try again or choose another model".into(),
     };

@@ -1,7 +1,7 @@
 //! One streaming interface to language model providers.
 //!
 //! An adapter only translates its provider's protocol. Retries, timeouts, token counts, the schema
-//! check and the wording of errors are the same for all of them.
+//! check, the tool loop and the wording of errors are the same for all of them.
 //!
 //! ```no_run
 //! use futures::TryStreamExt;
@@ -35,6 +35,7 @@ mod record;
 mod retry;
 mod schema;
 mod spec;
+mod tools;
 mod transport;
 
 pub use answer::{Answer, Completion, Usage};
@@ -46,3 +47,5 @@ pub use options::Options;
 pub use prompt::{Message, Prompt};
 pub use provider::Provider;
 pub use spec::ModelSpec;
+pub use tools::{Journal, Tool, Tools};
+pub use transport::client as http_client;

@@ -11,11 +11,11 @@ use crate::{
 
 /// A model that is ready to be asked. Clones share one connection pool.
 #[derive(Clone)]
-pub struct Model(Arc<Connected>);
+pub struct Model(pub(crate) Arc<Connected>, pub(crate) Vec<Arc<dyn crate::Tools>>);
 
-struct Connected {
+pub(crate) struct Connected {
     spec: ModelSpec,
-    options: Options,
+    pub options: Options,
     access: Access,
     backend: Box<dyn Backend>,
 }
@@ -30,7 +30,10 @@ impl Model {
         options.check()?;
         let (access, backend) = adapters::connect(spec, options, environment)
             .map_err(|error| SetupError::new(format!("{spec}: {error}")))?;
-        Ok(Self(Arc::new(Connected { spec: spec.clone(), options: options.clone(), access, backend })))
+        Ok(Self(
+            Arc::new(Connected { spec: spec.clone(), options: options.clone(), access, backend }),
+            Vec::new(),
+        ))
     }
 
     pub fn spec(&self) -> &ModelSpec {
@@ -38,6 +41,9 @@ impl Model {
     }
 
     pub fn stream(&self, prompt: impl Into<Prompt>) -> Answer {
+        if !self.1.is_empty() {
+            return self.stream_with_tools(prompt.into());
+        }
         let model = Arc::clone(&self.0);
         Answer::new(Arc::clone(&model).ask(prompt.into()).map_err(move |fault| model.explain(&fault)))
     }
@@ -57,7 +63,7 @@ impl Connected {
             let mut record = Record::begin(&self.spec, trace, meter);
             let mut check = prompt.schema.as_ref().map(SchemaCheck::new).transpose()?;
             let (ending, usage) = loop {
-                let mut attempt = Attempt::new(Box::pin(record.trace().carry(self.backend.call(&prompt))), &self.options);
+                let mut attempt = Attempt::new(Box::pin(record.trace().carry(self.backend.call(&prompt))), &self.options, &prompt);
                 let ending = loop {
                     match attempt.next_text().await {
                         Ok(Some(text)) => {
@@ -68,6 +74,9 @@ impl Connected {
                     }
                 };
                 record.attempt_used(attempt.usage);
+                if let Some(round) = attempt.take_round().filter(|_| ending.is_ok()) {
+                    yield Piece::Round(round);
+                }
                 // Text that was passed on cannot be taken back, so a retry would repeat it.
                 let Some(fault) = ending.as_ref().err().filter(|_| !attempt.has_text) else {
                     break (ending, attempt.usage);
@@ -91,7 +100,7 @@ impl Connected {
         }
     }
 
-    fn explain(&self, fault: &Fault) -> Error {
+    pub(crate) fn explain(&self, fault: &Fault) -> Error {
         Error::explain(fault, &self.spec, &self.access)
     }
 }

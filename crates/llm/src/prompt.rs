@@ -1,5 +1,7 @@
 use serde_json::Value;
 
+use crate::{Tool, tools::Round};
+
 /// What a model is asked.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Prompt {
@@ -7,6 +9,9 @@ pub struct Prompt {
     pub(crate) history: Vec<Message>,
     pub(crate) user: String,
     pub(crate) schema: Option<Value>,
+    pub(crate) tools: Vec<Tool>,
+    /// The tool calls since the user's message, with their results.
+    pub(crate) rounds: Vec<Round>,
 }
 
 /// One earlier turn of a conversation.
@@ -19,7 +24,14 @@ pub enum Message {
 
 impl Prompt {
     pub fn new(user: impl Into<String>) -> Self {
-        Self { system: None, history: Vec::new(), user: user.into(), schema: None }
+        Self {
+            system: None,
+            history: Vec::new(),
+            user: user.into(),
+            schema: None,
+            tools: Vec::new(),
+            rounds: Vec::new(),
+        }
     }
 
     #[must_use]
@@ -42,7 +54,7 @@ impl Prompt {
         self
     }
 
-    /// The whole conversation in order, each text under its role as OpenAI spells it.
+    /// The conversation up to the user's message, each text under its role as OpenAI spells it.
     pub(crate) fn by_role(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let system = self.system.as_deref().map(|text| ("system", text));
         let history = self.history.iter().map(|message| match message {

@@ -24,6 +24,10 @@ impl SchemaCheck {
         Ok(Self { schemas, root, text: String::new() })
     }
 
+    pub(crate) fn fits(schema: &Value, text: &str) -> bool {
+        Self::new(schema).and_then(|check| Self { text: text.to_owned(), ..check }.verdict()).is_ok()
+    }
+
     pub(crate) fn push(&mut self, text: &str) {
         self.text.push_str(text);
     }

@@ -15,7 +15,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_ERROR_BODY: usize = 64 * 1024;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-pub(crate) fn client(url: &Url) -> Result<Client, SetupError> {
+/// A client for one server. It follows no redirect, and uses no proxy for loopback.
+pub fn client(url: &Url) -> Result<Client, SetupError> {
     // A redirect would carry headers such as `x-api-key` to another host.
     let mut builder = Client::builder().connect_timeout(CONNECT_TIMEOUT).redirect(redirect::Policy::none());
     if is_loopback(url) {

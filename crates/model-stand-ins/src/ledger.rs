@@ -7,7 +7,7 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 /// Where the protocols keep conversation text, with the system prompt first and the newest turn last.
-const TEXT_FIELDS: [&str; 11] = [
+const TEXT_FIELDS: [&str; 16] = [
     "chatRequest",
     "system",
     "systemInstruction",
@@ -19,6 +19,11 @@ const TEXT_FIELDS: [&str; 11] = [
     "content",
     "parts",
     "text",
+    "functionResponse",
+    "response",
+    "toolResults",
+    "outputs",
+    "output",
 ];
 
 /// One request that a stand-in received.
@@ -28,7 +33,7 @@ pub struct Request {
     pub target: String,
     pub headers: HeaderMap,
     pub body: String,
-    /// The system prompt and every turn, in order, joined by line breaks.
+    /// The system prompt and every turn and tool result, in order, joined by line breaks.
     pub prompt: String,
     pub received: Instant,
     /// The caller closed the connection while there was more to send.

@@ -31,6 +31,8 @@ pub use stand_in::StandIn;
 
 /// The key that every stand-in but OCI's expects.
 pub const KEY: &str = "stand-in-key-5f0c2e9b7d41";
+/// What Gemini and Anthropic sign their reasoning with before a tool call, and want back.
+pub const SIGNATURE: &str = "c3RhbmQtaW4=";
 /// The token counts that every finished reply reports.
 pub const INPUT_TOKENS: u64 = 11;
 pub const OUTPUT_TOKENS: u64 = 7;

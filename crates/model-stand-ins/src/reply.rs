@@ -1,5 +1,7 @@
 use std::time::Duration;
 
+use serde_json::Value;
+
 /// What a stand-in does with one request. Unless told otherwise it finishes normally.
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -34,8 +36,27 @@ pub(crate) enum Ending {
 pub(crate) enum Stop {
     CutOff,
     Refused,
-    ToolCall,
+    ToolCalls(Vec<Call>),
     Reason(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Call {
+    pub id: String,
+    pub name: String,
+    pub arguments: String,
+}
+
+impl Call {
+    /// For protocols that send arguments whole. Text that is not JSON stays text.
+    pub(crate) fn object(&self) -> Value {
+        serde_json::from_str(&self.arguments).unwrap_or_else(|_| self.arguments.as_str().into())
+    }
+
+    /// For protocols that stream them.
+    pub(crate) fn halves(&self) -> [&str; 2] {
+        self.arguments.split_at(self.arguments.floor_char_boundary(self.arguments.len() / 2)).into()
+    }
 }
 
 impl Reply {
@@ -88,7 +109,18 @@ impl Reply {
 
     /// Ends by calling a function.
     pub fn tool_call(self) -> Self {
-        self.ending(Ending::Stopped(Stop::ToolCall))
+        self.calling("look_up", "{}")
+    }
+
+    /// Ends by calling this tool, besides any named before. The arguments need not be JSON.
+    pub fn calling(mut self, tool: &str, arguments: impl ToString) -> Self {
+        let mut calls = match std::mem::take(&mut self.ending) {
+            Ending::Stopped(Stop::ToolCalls(calls)) => calls,
+            _ => Vec::new(),
+        };
+        let id = format!("call_{}", calls.len() + 1);
+        calls.push(Call { id, name: tool.to_owned(), arguments: arguments.to_string() });
+        self.ending(Ending::Stopped(Stop::ToolCalls(calls)))
     }
 
     /// Ends with this finish reason, as it is spelled on the wire.

@@ -54,6 +54,15 @@ fn text_in(value: &Value) -> Option<String> {
     value.as_str().filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
-fn has_entries(value: &Value) -> bool {
-    value.as_array().is_some_and(|entries| !entries.is_empty())
+fn entries(value: &Value) -> impl Iterator<Item = &Value> {
+    value.as_array().into_iter().flatten()
+}
+
+/// A call's arguments as text, whether they came as text or as an object.
+fn arguments_in(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }

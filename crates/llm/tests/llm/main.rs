@@ -10,3 +10,6 @@ mod retries;
 mod setup;
 mod streaming;
 mod support;
+mod tool_loop;
+mod tool_wires;
+mod toolbox;

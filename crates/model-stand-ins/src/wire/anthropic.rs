@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use super::{FUNCTION, Wire, reason};
-use crate::{INPUT_TOKENS, OUTPUT_TOKENS, reply::Stop};
+use super::{Wire, calls, reason};
+use crate::{INPUT_TOKENS, OUTPUT_TOKENS, SIGNATURE, reply::Stop};
 
 pub(super) struct Anthropic;
 
@@ -29,10 +29,16 @@ impl Wire for Anthropic {
 
     fn finish(&self, stop: Option<&Stop>, _: &str) -> String {
         let mut events = vec![json!({ "type": "content_block_stop", "index": 0 })];
-        if let Some(Stop::ToolCall) = stop {
-            let call = json!({ "type": "tool_use", "id": "toolu_1", "name": FUNCTION, "input": {} });
-            events.push(json!({ "type": "content_block_start", "index": 1, "content_block": call }));
-            events.push(json!({ "type": "content_block_stop", "index": 1 }));
+        if !calls(stop).is_empty() {
+            let thought = json!({ "type": "thinking_delta", "thinking": "A tool will help." });
+            let signature = json!({ "type": "signature_delta", "signature": SIGNATURE });
+            events.extend(block(1, json!({ "type": "thinking", "thinking": "" }), [thought, signature]));
+        }
+        for (index, call) in (2..).zip(calls(stop)) {
+            let start = json!({ "type": "tool_use", "id": call.id, "name": call.name, "input": {} });
+            let deltas =
+                call.halves().map(|half| json!({ "type": "input_json_delta", "partial_json": half }));
+            events.extend(block(index, start, deltas));
         }
         let delta = json!({ "stop_reason": reason(stop, ["end_turn", "max_tokens", "refusal", "tool_use"]) });
         events.push(
@@ -51,4 +57,12 @@ impl Wire for Anthropic {
         };
         json!({ "type": "error", "error": { "type": kind, "message": message } })
     }
+}
+
+fn block(index: usize, start: Value, deltas: [Value; 2]) -> Vec<Value> {
+    let mut events = vec![json!({ "type": "content_block_start", "index": index, "content_block": start })];
+    events
+        .extend(deltas.map(|delta| json!({ "type": "content_block_delta", "index": index, "delta": delta })));
+    events.push(json!({ "type": "content_block_stop", "index": index }));
+    events
 }

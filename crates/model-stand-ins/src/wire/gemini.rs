@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
-use super::{FUNCTION, Wire, reason};
-use crate::{INPUT_TOKENS, OUTPUT_TOKENS, reply::Stop};
+use super::{Wire, calls, reason};
+use crate::{INPUT_TOKENS, OUTPUT_TOKENS, SIGNATURE, reply::Stop};
 
 pub(super) struct Gemini;
 
@@ -19,14 +19,18 @@ impl Wire for Gemini {
     }
 
     fn finish(&self, stop: Option<&Stop>, _: &str) -> String {
-        let call = match stop {
-            Some(Stop::ToolCall) => self.part(json!({ "functionCall": { "name": FUNCTION, "args": {} } })),
-            _ => String::new(),
-        };
-        call + &self.frame(json!({
-            "candidates": [{ "finishReason": reason(stop, ["STOP", "MAX_TOKENS", "SAFETY", "STOP"]) }],
-            "usageMetadata": { "promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS },
-        }))
+        let calls = calls(stop).iter().enumerate().map(|(index, call)| {
+            let mut part = json!({ "functionCall": { "name": call.name, "args": call.object() } });
+            if index == 0 {
+                part["thoughtSignature"] = SIGNATURE.into();
+            }
+            self.part(part)
+        });
+        calls.collect::<String>()
+            + &self.frame(json!({
+                "candidates": [{ "finishReason": reason(stop, ["STOP", "MAX_TOKENS", "SAFETY", "STOP"]) }],
+                "usageMetadata": { "promptTokenCount": INPUT_TOKENS, "candidatesTokenCount": OUTPUT_TOKENS },
+            }))
     }
 
     fn error_body(&self, status: u16, message: &str) -> Value {

@@ -8,10 +8,12 @@ mod openai;
 
 use serde_json::Value;
 
-use crate::{Protocol, Request, reply::Stop};
+use crate::{
+    Protocol, Request,
+    reply::{Call, Stop},
+};
 
 const REFUSAL: &str = "I cannot help with that.";
-const FUNCTION: &str = "look_up";
 
 pub(crate) trait Wire: Send + Sync {
     fn content_type(&self) -> &'static str {
@@ -47,13 +49,20 @@ pub(crate) fn of(protocol: Protocol, request: &Request) -> Box<dyn Wire> {
     }
 }
 
+fn calls(stop: Option<&Stop>) -> &[Call] {
+    match stop {
+        Some(Stop::ToolCalls(calls)) => calls,
+        _ => &[],
+    }
+}
+
 /// Picks from a provider's finish reasons, given as: finished, cut off, refused, function call.
 fn reason<'a>(stop: Option<&'a Stop>, [finished, cut_off, refused, tool_call]: [&'a str; 4]) -> &'a str {
     match stop {
         None => finished,
         Some(Stop::CutOff) => cut_off,
         Some(Stop::Refused) => refused,
-        Some(Stop::ToolCall) => tool_call,
+        Some(Stop::ToolCalls(_)) => tool_call,
         Some(Stop::Reason(reason)) => reason,
     }
 }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{FUNCTION, REFUSAL, Wire, reason};
+use super::{REFUSAL, Wire, calls, reason};
 use crate::{INPUT_TOKENS, OUTPUT_TOKENS, reply::Stop};
 
 pub(super) struct Cohere;
@@ -12,15 +12,17 @@ impl Wire for Cohere {
     }
 
     fn finish(&self, stop: Option<&Stop>, said: &str) -> String {
-        let call = match stop {
-            Some(Stop::ToolCall) => {
-                self.frame(json!({ "text": said, "toolCalls": [{ "name": FUNCTION, "parameters": {} }] }))
-            }
-            _ => String::new(),
-        };
         let reason = reason(stop, ["COMPLETE", "MAX_TOKENS", "ERROR_TOXIC", "COMPLETE"]);
-        call + &self
-            .frame(json!({ "apiFormat": "COHERE", "text": said, "finishReason": reason, "usage": usage() }))
+        let mut last =
+            json!({ "apiFormat": "COHERE", "text": said, "finishReason": reason, "usage": usage() });
+        if calls(stop).is_empty() {
+            return self.frame(last);
+        }
+        last["toolCalls"] = calls(stop)
+            .iter()
+            .map(|call| json!({ "name": call.name, "parameters": call.object() }))
+            .collect();
+        self.frame(json!({ "text": said, "toolCalls": last["toolCalls"] })) + &self.frame(last)
     }
 
     fn error_body(&self, status: u16, message: &str) -> Value {
@@ -40,14 +42,19 @@ impl Wire for Generic {
     fn finish(&self, stop: Option<&Stop>, _: &str) -> String {
         let mut last =
             json!({ "index": 0, "finishReason": reason(stop, ["stop", "length", "stop", "stop"]) });
-        match stop {
-            Some(Stop::Refused) => last["message"]["refusal"] = REFUSAL.into(),
-            Some(Stop::ToolCall) => {
-                last["message"]["toolCalls"] = json!([{ "name": FUNCTION, "arguments": "{}" }])
-            }
-            _ => {}
+        if let Some(Stop::Refused) = stop {
+            last["message"]["refusal"] = REFUSAL.into();
         }
-        self.frame(last) + &self.frame(json!({ "usage": usage() })) + "data: [DONE]\n\n"
+        let pieces = calls(stop).iter().flat_map(|call| {
+            let [first, second] = call.halves();
+            [json!({ "id": call.id, "name": call.name, "arguments": first }), json!({ "arguments": second })]
+        });
+        let frames =
+            pieces.map(|piece| self.frame(json!({ "index": 0, "message": { "toolCalls": [piece] } })));
+        frames.collect::<String>()
+            + &self.frame(last)
+            + &self.frame(json!({ "usage": usage() }))
+            + "data: [DONE]\n\n"
     }
 
     fn error_body(&self, status: u16, message: &str) -> Value {

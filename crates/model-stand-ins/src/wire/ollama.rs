@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{FUNCTION, Wire, reason};
+use super::{Wire, calls, reason};
 use crate::{INPUT_TOKENS, OUTPUT_TOKENS, reply::Stop};
 
 pub(super) struct Ollama;
@@ -26,8 +26,10 @@ impl Wire for Ollama {
             "prompt_eval_count": INPUT_TOKENS,
             "eval_count": OUTPUT_TOKENS,
         });
-        if let Some(Stop::ToolCall) = stop {
-            last["message"]["tool_calls"] = json!([{ "function": { "name": FUNCTION, "arguments": {} } }]);
+        if !calls(stop).is_empty() {
+            last["message"]["tool_calls"] = (calls(stop).iter())
+                .map(|call| json!({ "function": { "name": call.name, "arguments": call.object() } }))
+                .collect();
         }
         self.frame(last)
     }

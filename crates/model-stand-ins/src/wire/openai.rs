@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::{FUNCTION, REFUSAL, Wire, reason};
+use super::{REFUSAL, Wire, calls, reason};
 use crate::{INPUT_TOKENS, OUTPUT_TOKENS, reply::Stop};
 
 pub(super) struct OpenAi {
@@ -23,16 +23,24 @@ impl Wire for OpenAi {
     }
 
     fn finish(&self, stop: Option<&Stop>, _: &str) -> String {
-        let call = json!({ "index": 0, "id": "call_1", "function": { "name": FUNCTION, "arguments": "{}" } });
+        // Every call is opened before any is finished, so only the index tells whose a piece is.
+        let numbered = || calls(stop).iter().enumerate();
+        let openings = numbered().map(|(index, call)| {
+            json!({ "index": index, "id": call.id, "function": { "name": call.name, "arguments": call.halves()[0] } })
+        });
+        let rests = numbered()
+            .map(|(index, call)| json!({ "index": index, "function": { "arguments": call.halves()[1] } }));
+        let pieces =
+            openings.chain(rests).map(|piece| self.choice(json!({ "delta": { "tool_calls": [piece] } })));
         let delta = match stop {
             Some(Stop::Refused) if !self.is_azure => json!({ "refusal": REFUSAL }),
-            Some(Stop::ToolCall) => json!({ "tool_calls": [call] }),
             _ => json!({}),
         };
         let refused = if self.is_azure { "content_filter" } else { "stop" };
         let reason = reason(stop, ["stop", "length", refused, "tool_calls"]);
         let usage = json!({ "prompt_tokens": INPUT_TOKENS, "completion_tokens": OUTPUT_TOKENS });
-        self.choice(json!({ "delta": delta, "finish_reason": reason }))
+        pieces.collect::<String>()
+            + &self.choice(json!({ "delta": delta, "finish_reason": reason }))
             + &self.frame(json!({ "choices": [], "usage": usage }))
             + "data: [DONE]\n\n"
     }

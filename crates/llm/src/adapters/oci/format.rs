@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
+use super::tools;
 use crate::{
     Message, Prompt, SetupError,
-    adapters::{SCHEMA_NAME, has_entries, text_in},
+    adapters::{SCHEMA_NAME, entries, text_in},
     backend::{Event, Finish},
     fault::Fault,
 };
@@ -32,7 +33,7 @@ impl Format {
         }
     }
 
-    pub(super) fn events_in(self, data: &Value) -> Result<Vec<Event>, Fault> {
+    pub(super) fn events_in(self, data: &Value, has_called: bool) -> Result<Vec<Event>, Fault> {
         if !data["error"].is_null() || (!data["code"].is_null() && data["message"].is_string()) {
             return Err(Fault::from_event(data));
         }
@@ -43,7 +44,13 @@ impl Format {
                 (finish, _) => finish,
             }
         });
-        let calls_tool = has_entries(&data["toolCalls"]) || has_entries(&message["toolCalls"]);
+        let calls_tool = entries(&data["toolCalls"]).next().is_some();
+        let calls: Vec<_> = match self {
+            // The last event may repeat the calls too.
+            Self::Cohere if finish.is_some() && has_called => Vec::new(),
+            Self::Cohere => tools::cohere_calls(data).collect(),
+            Self::Generic => tools::generic_calls(data).collect(),
+        };
         let text = match self {
             // These events repeat all the text so far.
             Self::Cohere if finish.is_some() || calls_tool => None,
@@ -54,11 +61,10 @@ impl Format {
         let events = [
             text.map(Event::Text),
             text_in(&message["refusal"]).map(Event::Refusal),
-            calls_tool.then_some(Event::ToolCall),
             Event::usage(usage["promptTokens"].as_u64(), usage["completionTokens"].as_u64()),
             finish.map(Event::Finish),
         ];
-        Ok(events.into_iter().flatten().collect())
+        Ok(calls.into_iter().chain(events.into_iter().flatten()).collect())
     }
 }
 
@@ -68,12 +74,24 @@ fn write_cohere(prompt: &Prompt, chat: &mut Value) {
     if let Some(system) = &prompt.system {
         chat["preambleOverride"] = system.as_str().into();
     }
-    if !prompt.history.is_empty() {
-        let turn = |message: &Message| match message {
-            Message::User(text) => json!({ "role": "USER", "message": text }),
-            Message::Assistant(text) => json!({ "role": "CHATBOT", "message": text }),
-        };
-        chat["chatHistory"] = prompt.history.iter().map(turn).collect();
+    let turn = |message: &Message| match message {
+        Message::User(text) => json!({ "role": "USER", "message": text }),
+        Message::Assistant(text) => json!({ "role": "CHATBOT", "message": text }),
+    };
+    let mut history: Vec<_> = prompt.history.iter().map(turn).collect();
+    let mut rounds: Vec<_> = prompt.rounds.iter().flat_map(tools::cohere_round).collect();
+    // The newest results take the place of the message, which joins the history.
+    if let Some(mut newest) = rounds.pop() {
+        history.push(turn(&Message::User(prompt.user.clone())));
+        history.extend(rounds);
+        chat["message"] = "".into();
+        chat["toolResults"] = newest["toolResults"].take();
+    }
+    if !history.is_empty() {
+        chat["chatHistory"] = history.into();
+    }
+    if !prompt.tools.is_empty() {
+        chat["tools"] = prompt.tools.iter().map(tools::cohere_tool).collect();
     }
     if let Some(schema) = &prompt.schema {
         chat["responseFormat"] = json!({ "type": "JSON_OBJECT", "schema": schema });
@@ -82,9 +100,11 @@ fn write_cohere(prompt: &Prompt, chat: &mut Value) {
 
 fn write_generic(prompt: &Prompt, chat: &mut Value) {
     chat["apiFormat"] = "GENERIC".into();
-    chat["messages"] = (prompt.by_role())
-        .map(|(role, text)| json!({ "role": role.to_uppercase(), "content": [{ "type": "TEXT", "text": text }] }))
-        .collect();
+    let messages = prompt.by_role().map(|(role, text)| tools::generic_message(role, text));
+    chat["messages"] = messages.chain(prompt.rounds.iter().flat_map(tools::generic_round)).collect();
+    if !prompt.tools.is_empty() {
+        chat["tools"] = prompt.tools.iter().map(tools::generic_tool).collect();
+    }
     if let Some(schema) = &prompt.schema {
         chat["responseFormat"] =
             json!({ "type": "JSON_SCHEMA", "jsonSchema": { "name": SCHEMA_NAME, "schema": schema } });

@@ -3,6 +3,7 @@
 mod config;
 mod format;
 mod signer;
+mod tools;
 
 use async_stream::try_stream;
 use eventsource_stream::Eventsource;
@@ -14,7 +15,7 @@ use self::{config::Profile, format::Format, signer::Signer};
 use crate::{
     Environment, ErrorKind, ModelSpec, Options, Prompt, SetupError,
     access::Access,
-    backend::{Backend, Events},
+    backend::{Backend, Event, Events},
     environment::non_empty,
     fault::Fault,
     transport,
@@ -97,12 +98,14 @@ impl Backend for Oci {
             let response = self.send(prompt).await?;
             let mut messages = Box::pin(transport::mended_event_stream(response).eventsource());
             let broken = |error| Fault::new(ErrorKind::BrokenStream, error);
+            let mut has_called = false;
             while let Some(message) = messages.try_next().await.map_err(broken)? {
                 if message.data == "[DONE]" {
                     break;
                 }
                 let data = serde_json::from_str(&message.data).map_err(|error| Fault::from_transport(&error))?;
-                for event in self.format.events_in(&data)? {
+                for event in self.format.events_in(&data, has_called)? {
+                    has_called |= matches!(event, Event::Call(_));
                     yield event;
                 }
             }

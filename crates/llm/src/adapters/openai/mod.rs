@@ -4,6 +4,7 @@
 //! compatible servers send, and hide errors that arrive in mid-stream.
 
 mod target;
+mod tools;
 
 use async_openai::{Client, error::OpenAIError, middleware::HttpRequestFactory};
 use async_stream::try_stream;
@@ -11,7 +12,8 @@ use futures::TryStreamExt;
 use serde_json::{Value, json};
 
 use self::target::Target;
-use super::{SCHEMA_NAME, Setup, has_entries, text_in};
+pub(super) use self::tools::calls_in;
+use super::{SCHEMA_NAME, Setup, text_in};
 use crate::{
     Environment, ErrorKind, Prompt, Provider, SetupError,
     backend::{Backend, Event, Events, Finish},
@@ -62,8 +64,11 @@ async fn send_once(
 impl Backend for OpenAi {
     fn call<'a>(&'a self, prompt: &'a Prompt) -> Events<'a> {
         let mut request = self.request.clone();
-        request["messages"] =
-            prompt.by_role().map(|(role, text)| json!({ "role": role, "content": text })).collect();
+        let messages = prompt.by_role().map(|(role, text)| json!({ "role": role, "content": text }));
+        request["messages"] = messages.chain(prompt.rounds.iter().flat_map(tools::messages)).collect();
+        if !prompt.tools.is_empty() {
+            request["tools"] = prompt.tools.iter().map(tools::definition).collect();
+        }
         if let Some(schema) = &prompt.schema {
             request["response_format"] =
                 json!({ "type": "json_schema", "json_schema": { "name": SCHEMA_NAME, "schema": schema } });
@@ -89,11 +94,10 @@ fn events_in(chunk: &Value) -> Result<Vec<Event>, Fault> {
     let events = [
         text_in(&delta["content"]).map(Event::Text),
         text_in(&delta["refusal"]).map(Event::Refusal),
-        has_entries(&delta["tool_calls"]).then_some(Event::ToolCall),
         usage_in(chunk),
         text_in(&choice["finish_reason"]).map(|reason| Event::Finish(Finish::from_reason(&reason))),
     ];
-    Ok(events.into_iter().flatten().collect())
+    Ok(calls_in(delta).chain(events.into_iter().flatten()).collect())
 }
 
 pub(super) fn usage_in(chunk: &Value) -> Option<Event> {

@@ -1,5 +1,7 @@
 //! Gemini and the smaller hosted providers, on genai.
 
+mod tools;
+
 use std::sync::mpsc;
 
 use async_stream::try_stream;
@@ -53,11 +55,15 @@ impl Backend for Genai {
     fn call<'a>(&'a self, prompt: &'a Prompt) -> Events<'a> {
         let (dropped, recovered) = mpsc::channel();
         let mut options = self.options.clone().with_raw_frame_fn(move |_, frame| {
-            for event in dropped_events(&frame.json().unwrap_or_default()) {
+            let frame = frame.json().unwrap_or_default();
+            for event in tools::calls_in(&frame).chain(dropped_events(&frame)) {
                 // Sending fails only once the call has been dropped.
                 let _ = dropped.send(event);
             }
         });
+        if !prompt.tools.is_empty() {
+            options = options.with_capture_reasoning_content(true);
+        }
         if let Some(schema) = &prompt.schema {
             options = options.with_response_format(JsonSpec::new(SCHEMA_NAME, schema.clone()));
         }
@@ -72,8 +78,8 @@ impl Backend for Genai {
                 }
                 match event.map_err(fault)? {
                     ChatStreamEvent::Chunk(chunk) => yield Event::Text(chunk.content),
-                    ChatStreamEvent::ToolCallChunk(_) => yield Event::ToolCall,
                     ChatStreamEvent::End(end) => {
+                        yield tools::keepsake(&end);
                         for event in ending(end) {
                             yield event;
                         }
@@ -98,7 +104,10 @@ fn request(prompt: &Prompt) -> ChatRequest {
         Message::User(text) => ChatMessage::user(text),
         Message::Assistant(text) => ChatMessage::assistant(text),
     });
-    let mut request = ChatRequest::new(history.chain([ChatMessage::user(&prompt.user)]).collect());
+    let rounds = prompt.rounds.iter().flat_map(tools::messages);
+    let mut request =
+        ChatRequest::new(history.chain([ChatMessage::user(&prompt.user)]).chain(rounds).collect());
+    request.tools = (!prompt.tools.is_empty()).then(|| prompt.tools.iter().map(tools::definition).collect());
     request.system = prompt.system.clone();
     request
 }

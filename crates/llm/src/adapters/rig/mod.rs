@@ -1,5 +1,7 @@
 //! Anthropic and Ollama, on rig.
 
+mod tools;
+
 use async_stream::try_stream;
 use futures::TryStreamExt;
 use rig_core::{
@@ -71,6 +73,9 @@ impl Backend for Rig {
             }
             let response = stream.finish().await.map_err(fault)?;
             self.check_prompt_was_whole(&response)?;
+            for event in tools::calls_in(&response) {
+                yield event;
+            }
             let usage = Event::usage(response.usage.input_tokens, response.usage.output_tokens);
             for event in usage.into_iter().chain(finish(&response).map(Event::Finish)) {
                 yield event;
@@ -88,12 +93,15 @@ impl Rig {
         let schema = prompt.schema.clone().map(rig_core::schemars::Schema::try_from).transpose();
         // Left to itself, Ollama drops what does not fit its context and answers anyway.
         let context = json!({ "num_ctx": self.options.ollama_context, "truncate": false, "shift": false });
-        Ok(CompletionRequest::new(prompt.user.as_str())
+        let mut request = CompletionRequest::new(prompt.user.as_str())
             .messages(prompt.system.iter().map(RigMessage::system).chain(history))
+            .tools(prompt.tools.iter().filter_map(tools::definition).collect())
             .max_tokens(u64::from(self.options.max_tokens))
             .temperature(self.options.temperature)
             .output_schema(schema.map_err(|error| Fault::new(ErrorKind::Rejected, error))?)
-            .additional_params(self.is_ollama.then_some(context)))
+            .additional_params(self.is_ollama.then_some(context));
+        request.chat_history.extend(prompt.rounds.iter().flat_map(tools::messages));
+        Ok(request)
     }
 
     /// An Ollama too old to know `truncate` gives itself away by a prompt that fills the context.
