@@ -6,7 +6,7 @@ use a2a_core::{AgentExecutor, Engine, EngineOptions, Recovery, Server};
 use a2a_store::Database;
 use llm::Model;
 
-use crate::{Settings, SetupError, backend};
+use crate::{Settings, SetupError, backend, mcp};
 
 /// An executor that can be built from settings, as a binary or inside another process.
 pub trait HostedAgent: AgentExecutor + Sized {
@@ -19,7 +19,7 @@ pub trait HostedAgent: AgentExecutor + Sized {
 /// What an agent is built from.
 pub struct Setup<'a> {
     pub settings: &'a Settings,
-    /// The model named for this agent, if any.
+    /// The model named for this agent, if any. It carries the agent's tools.
     pub model: Option<Model>,
     pub(crate) id: &'a str,
 }
@@ -49,7 +49,8 @@ pub(crate) fn prepare_with<A: AgentExecutor>(
     id: &str,
     build: impl FnOnce(&Setup) -> Result<A, SetupError>,
 ) -> Result<Prepared, SetupError> {
-    let setup = Setup { settings, model: backend::connect(settings, id)?, id };
+    let model = mcp::equip(backend::connect(settings, id)?, settings, id)?;
+    let setup = Setup { settings, model, id };
     let (agent, extensions) = (build(&setup)?, vec![backend::extension(setup.model.as_ref())]);
     let id = id.to_owned();
     let (deadline, retention) =

@@ -5,7 +5,7 @@ use llm::{Message, Model, Prompt};
 use serde::Deserialize;
 
 use crate::agent::prepare_with;
-use crate::{AgentSettings, Prepared, Settings, Setup, SetupError};
+use crate::{AgentSettings, Prepared, Settings, Setup, SetupError, TurnJournal};
 
 const ANSWER: &str = "answer";
 
@@ -83,7 +83,8 @@ impl AgentExecutor for Declared {
         let earlier = turn.conversation().await?;
         let history = earlier.iter().filter_map(exchange).flatten();
         let prompt = Prompt::new(turn.request()).system(&self.instructions).history(history);
-        let answer = turn.stream(ANSWER, self.model.stream(prompt)).await?;
+        let journal = TurnJournal::new(turn, ANSWER);
+        let answer = turn.stream(ANSWER, self.model.stream_with_journal(prompt, &journal)).await?;
         turn.save(ANSWER, &answer).await?;
         Ok(Outcome::Completed)
     }

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::access::AuthSettings;
+use crate::mcp::{McpSettings, ToolNames};
 use crate::secret::{check_syntax, without_values};
 use crate::storage::StoreSetting;
 use crate::{ModelChoice, ModelFlag, Secret, SetupError};
@@ -17,8 +18,14 @@ const BUILT_IN: &str = include_str!("../../../config/default.toml");
 
 /// Other `CARAVAN_*` variables are not settings: platforms invent names such as `CARAVAN_PORT`.
 const VARIABLES: [&str; 4] = ["CARAVAN_HOME", "CARAVAN_MODEL", "CARAVAN_OFFLINE", "CARAVAN_STORE"];
-const SECTION_PREFIXES: [&str; 5] =
-    ["CARAVAN_SERVER__", "CARAVAN_TASKS__", "CARAVAN_SOURCES__", "CARAVAN_LLM__", "CARAVAN_AGENTS__"];
+const SECTION_PREFIXES: [&str; 6] = [
+    "CARAVAN_SERVER__",
+    "CARAVAN_TASKS__",
+    "CARAVAN_SOURCES__",
+    "CARAVAN_LLM__",
+    "CARAVAN_AGENTS__",
+    "CARAVAN_MCP__",
+];
 /// The later ones are misspellings, which must be errors lest they leave an agent open.
 const AUTH_PREFIXES: [&str; 4] =
     ["CARAVAN_AUTH__", "CARAVAN_AUTH_TOKEN", "CARAVAN_AUTH_API_KEY", "CARAVAN_AUTH_JWT"];
@@ -40,6 +47,8 @@ pub struct Settings {
     pub llm: llm::Options,
     #[serde(default)]
     sources: config::Map<String, config::Value>,
+    #[serde(default)]
+    pub(crate) mcp: BTreeMap<String, McpSettings>,
     pub agents: BTreeMap<String, AgentSettings>,
 }
 
@@ -78,6 +87,8 @@ pub struct AgentSettings {
     pub api_key: Option<Secret>,
     /// The path or URL of a JWKS.
     pub trusted_keys: Option<String>,
+    #[serde(default)]
+    pub(crate) tools: ToolNames,
     /// The instructions of an agent that has no code. The rest is for its card.
     pub prompt: Option<String>,
     pub description: Option<String>,

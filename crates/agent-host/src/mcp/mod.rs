@@ -1,0 +1,49 @@
+//! The MCP servers that an agent's settings name, as tools for its model.
+
+mod content;
+mod server;
+mod settings;
+mod transport;
+
+use std::collections::BTreeMap;
+
+use llm::Model;
+
+use self::server::McpServer;
+pub(crate) use self::settings::{McpSettings, ToolNames};
+use self::transport::Transport;
+use crate::{Settings, SetupError};
+
+/// Checks the agent's `tools` and gives them to its model. No server is started or called yet.
+pub(crate) fn equip(
+    model: Option<Model>,
+    settings: &Settings,
+    agent: &str,
+) -> Result<Option<Model>, SetupError> {
+    let servers = servers_of(settings, agent)?;
+    if model.is_none() && !servers.is_empty() {
+        tracing::warn!(
+            "{agent} has tools but no model to call them; name one with --model {agent}=PROVIDER/NAME"
+        );
+    }
+    Ok(model.map(|model| servers.into_iter().fold(model, Model::with_tools)))
+}
+
+fn servers_of(settings: &Settings, agent: &str) -> Result<Vec<McpServer>, SetupError> {
+    // `None` stands for all of a server's tools.
+    let mut wanted: BTreeMap<&str, Vec<Option<String>>> = BTreeMap::new();
+    for entry in settings.agents.get(agent).iter().flat_map(|own| own.tools.iter()) {
+        let (server, tool) =
+            entry.split_once('/').map_or((entry, None), |(server, tool)| (server, Some(tool)));
+        wanted.entry(server).or_default().push(tool.map(str::to_owned));
+    }
+    let servers = wanted.into_iter().map(|(name, tools)| {
+        let own = settings.mcp.get(name).ok_or_else(|| {
+            SetupError(format!("agents.{agent}.tools names {name:?}, but the settings have no [mcp.{name}]"))
+        })?;
+        let transport =
+            Transport::new(own).map_err(|mistake| SetupError(format!("mcp.{name}: {mistake}")))?;
+        Ok(McpServer::new(name, transport, tools.into_iter().collect()))
+    });
+    servers.collect()
+}
