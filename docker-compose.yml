@@ -11,19 +11,19 @@ x-container: &container
   security_opt: [no-new-privileges:true]
   # Tasks get 5 s to finish, and a few more to be stored.
   stop_grace_period: 15s
-
-x-agent: &agent
-  <<: *container
   # Keys come through env_file alone. Any ${KEY} here or in .env would also read the user's shell.
   env_file:
     - path: .env
       required: false
-  # For the same reason, it is inside the container that a filled-in key turns the backend on.
+
+x-agent: &agent
+  <<: *container
+  # It is inside the container that a filled-in key turns the backend on, so that the shell's keys cannot.
   entrypoint:
     - sh
     - -c
     - |
-      if [ -z "$$CARAVAN_MODEL" ] && [ -n "$$(printenv $$OWN_BACKEND_KEYS)" ]; then
+      if [ -z "$$CARAVAN_MODEL" ] && [ -n "$$OWN_BACKEND_KEYS" ] && [ -n "$$(printenv $$OWN_BACKEND_KEYS)" ]; then
         export CARAVAN_MODEL=default
       fi
       # Files are private, so each CARAVAN_OCI_USER needs a folder of its own.
@@ -41,12 +41,39 @@ x-agent: &agent
       condition: service_completed_successfully
       required: false
 
-x-agent-environment: &agent-environment
+x-environment: &environment
   # Safe only because every port below is published on 127.0.0.1; see docs/access.md before widening one.
   CARAVAN_SERVER__ALLOW_UNAUTHENTICATED: "true"
-  CARAVAN_SERVER__ALLOWED_HOSTS: planner,language,restaurant,currency
   CARAVAN_OFFLINE:
   CARAVAN_LOG:
+
+x-agent-urls: &agent-urls
+  CARAVAN_AGENTS__PLANNER__URL: http://planner:10001
+  CARAVAN_AGENTS__LANGUAGE__URL: http://language:10002
+  CARAVAN_AGENTS__RESTAURANT__URL: http://restaurant:10003
+  CARAVAN_AGENTS__CURRENCY__URL: http://currency:10004
+
+x-agents-healthy: &agents-healthy
+  planner: { condition: service_healthy }
+  language: { condition: service_healthy }
+  restaurant: { condition: service_healthy }
+  currency: { condition: service_healthy }
+
+x-orchestrator: &orchestrator
+  <<: *container
+  entrypoint:
+    - sh
+    - -c
+    - |
+      # The runs belong to user 10000, who cannot read the OCI key.
+      case "$$CARAVAN_MODEL" in oci/*) unset CARAVAN_MODEL ;; esac
+      exec caravan "$$@"
+    - start-caravan
+  volumes:
+    - runs:/data
+    # Under the same relative path as in the repository.
+    - ./config/workflows:/home/caravan/config/workflows:ro
+  depends_on: *agents-healthy
 
 x-health: &health
   interval: 3s
@@ -66,7 +93,8 @@ services:
     command: [travel-planner-agent]
     ports: ["127.0.0.1:${CARAVAN_PLANNER_PORT:-10001}:10001"]
     environment:
-      <<: *agent-environment
+      <<: *environment
+      CARAVAN_SERVER__ALLOWED_HOSTS: planner
       OWN_BACKEND_KEYS: OCI_COMPARTMENT_ID
     healthcheck:
       <<: *health
@@ -77,7 +105,8 @@ services:
     command: [language-agent]
     ports: ["127.0.0.1:${CARAVAN_LANGUAGE_PORT:-10002}:10002"]
     environment:
-      <<: *agent-environment
+      <<: *environment
+      CARAVAN_SERVER__ALLOWED_HOSTS: language
       OWN_BACKEND_KEYS: GEMINI_API_KEY GOOGLE_API_KEY
     healthcheck:
       <<: *health
@@ -88,7 +117,8 @@ services:
     command: [restaurant-agent]
     ports: ["127.0.0.1:${CARAVAN_RESTAURANT_PORT:-10003}:10003"]
     environment:
-      <<: *agent-environment
+      <<: *environment
+      CARAVAN_SERVER__ALLOWED_HOSTS: restaurant
       OWN_BACKEND_KEYS: ANTHROPIC_API_KEY
     healthcheck:
       <<: *health
@@ -99,31 +129,20 @@ services:
     command: [currency-agent]
     ports: ["127.0.0.1:${CARAVAN_CURRENCY_PORT:-10004}:10004"]
     environment:
-      <<: *agent-environment
+      <<: *environment
+      CARAVAN_SERVER__ALLOWED_HOSTS: currency
       OWN_BACKEND_KEYS: OPENAI_API_KEY
     healthcheck:
       <<: *health
       test: [CMD, caravan, card, "127.0.0.1:10004"]
 
   orchestrator:
-    <<: *container
+    <<: *orchestrator
     # A profile keeps it out of `up`; `run` starts it all the same.
     profiles: [cli]
-    entrypoint: [caravan]
     command: [--help]
-    volumes: [runs:/data]
     environment:
-      CARAVAN_AGENTS__PLANNER__URL: http://planner:10001
-      CARAVAN_AGENTS__LANGUAGE__URL: http://language:10002
-      CARAVAN_AGENTS__RESTAURANT__URL: http://restaurant:10003
-      CARAVAN_AGENTS__CURRENCY__URL: http://currency:10004
-      CARAVAN_OFFLINE:
-      CARAVAN_LOG:
-    depends_on:
-      planner: { condition: service_healthy }
-      language: { condition: service_healthy }
-      restaurant: { condition: service_healthy }
-      currency: { condition: service_healthy }
+      <<: [*environment, *agent-urls]
 
   ollama:
     <<: *ollama

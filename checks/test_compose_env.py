@@ -43,7 +43,8 @@ def test_a_key_turns_on_only_its_own_agent(project: Project) -> None:
 
     assert project.backends() == NO_MODELS | {"language": OWN_MODELS["language"]}
     assert "GEMINI_API_KEY=from-the-file" in project.containers()["language"]["Config"]["Env"]
-    assert "from-the-" not in project.compose("run", "--rm", "--entrypoint", "env", "orchestrator")
+    seen = project.compose("run", "--rm", "--entrypoint", "env", "orchestrator", shell=SHELL_WITH_KEYS)
+    assert "GEMINI_API_KEY=from-the-file" in seen and "from-the-shell" not in seen
 
 
 def test_all_keys_give_each_agent_its_own_backend(project: Project, tmp_path: Path) -> None:

@@ -32,8 +32,10 @@ class Project:
     ) -> AbstractContextManager[Process]:
         command = ["docker", "compose", "--project-name", self.name, "--project-directory", str(self.folder)]
         command += [f"--file={self.folder / name}" for name in self.files]
-        docker = {"DOCKER_HOST": self.engine, "DOCKER_CONFIG": str(self.folder / "docker")}
-        return started([*command, *arguments], {**docker, **shell}, stdin)
+        return started([*command, *arguments], {**self.docker_variables(), **shell}, stdin)
+
+    def docker_variables(self) -> dict[str, str]:
+        return {"DOCKER_HOST": self.engine, "DOCKER_CONFIG": str(self.folder / "docker")}
 
     def compose(
         self, *arguments: str, shell: Mapping[str, str] = FREE_PORTS, seconds: int = PATIENCE_SECONDS
@@ -80,8 +82,8 @@ def fresh_project(image: str | None = None) -> Iterator[Project]:
     with TemporaryDirectory(prefix="caravan-check-") as name:
         engine = docker("context", "inspect", "--format", "{{.Endpoints.docker.Host}}")
         project = Project(f"caravan-check-{uuid4().hex[:8]}", Path(name), engine)
-        (project.folder / "config").mkdir()
-        for file in ("docker-compose.yml", "docker-compose.replicas.yml", "config/haproxy.cfg"):
+        shutil.copytree(ROOT / "config", project.folder / "config")
+        for file in ("docker-compose.yml", "docker-compose.replicas.yml"):
             shutil.copy(ROOT / file, project.folder / file)
         plugins = project.folder / "docker/cli-plugins"
         plugins.mkdir(parents=True)
