@@ -45,6 +45,7 @@ mod prometheus;
 mod secret;
 mod settings;
 mod storage;
+pub mod testing;
 
 pub use agent::{HostedAgent, Prepared, Setup, prepare};
 pub use backend::{ModelChoice, ModelFlag, NO_MODEL, backend_of};

@@ -52,7 +52,7 @@ async fn a_wrong_workflow() {
     for (text, words) in [
         ("[[steps]]\nid = 'planner'\npromt = 'x'", ["line 3", "promt"]),
         ("[[steps]]\nid = 'planner'\nprompt = '{{ reqest }}'", ["step planner", "undefined"]),
-        ("[[steps]]\nid = 'packing'", ["packing", "agents.packing.url"]),
+        ("[[steps]]\nid = 'nobody'", ["nobody", "agents.nobody.url"]),
     ] {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, text).unwrap();
