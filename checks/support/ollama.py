@@ -10,7 +10,10 @@ MODEL = "smol"
 MODELS_FOLDER = INSTALLED / "ollama-models"
 
 _PROGRAM = INSTALLED / "ollama/bin/ollama"
-_CHAT_FORMAT = '''TEMPLATE """{{- range .Messages }}<|im_start|>{{ .Role }}
+# Ollama refuses a request with tools unless the template has a place for them.
+_CHAT_FORMAT = '''TEMPLATE """{{- if .Tools }}<|im_start|>system
+Tools: {{ .Tools }}<|im_end|>
+{{ end }}{{- range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
 """

@@ -5,7 +5,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 CHECKS = ROOT / "checks"
-INSTALLED = ROOT / ".checks"
+# Ollama imports no model through a symbolic link.
+INSTALLED = (ROOT / ".checks").resolve()
 BUILT = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
 
 CARAVAN = BUILT / "caravan"
