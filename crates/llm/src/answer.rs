@@ -33,6 +33,15 @@ pub struct Usage {
     pub output_tokens: u64,
 }
 
+impl Usage {
+    pub(crate) fn plus(self, more: Self) -> Self {
+        Self {
+            input_tokens: self.input_tokens.saturating_add(more.input_tokens),
+            output_tokens: self.output_tokens.saturating_add(more.output_tokens),
+        }
+    }
+}
+
 pub(crate) enum Piece {
     Text(String),
     Usage(Usage),

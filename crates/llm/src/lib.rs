@@ -41,7 +41,7 @@ mod transport;
 pub use answer::{Answer, Completion, Usage};
 pub use environment::Environment;
 pub use error::{Error, ErrorKind, SetupError};
-pub use meter::Meter;
+pub use meter::metered;
 pub use model::Model;
 pub use options::Options;
 pub use prompt::{Message, Prompt};

@@ -1,38 +1,37 @@
 //! Counting the tokens of all the calls that a piece of work makes.
 
-use std::sync::Arc;
-
-use parking_lot::Mutex;
+use std::cell::Cell;
 
 use crate::Usage;
 
 tokio::task_local! {
-    static CURRENT: Meter;
+    static TOTAL: Cell<Option<Usage>>;
 }
 
-/// A running total. Clones share it.
-#[derive(Clone, Debug, Default)]
-pub struct Meter(Arc<Mutex<Option<Usage>>>);
+/// Does `work`, and then reports the tokens of its calls if any provider gave a count. It also
+/// reports when it is dropped halfway. Calls in tasks that `work` spawns are not counted.
+pub fn metered<F: Future>(
+    work: impl FnOnce() -> F,
+    report: impl Fn(Usage),
+) -> impl Future<Output = F::Output> {
+    TOTAL.scope(Cell::new(None), async move {
+        let _report = ReportOnDrop(report);
+        work().await
+    })
+}
 
-impl Meter {
-    /// Counts each call that `work` starts, but not those of tasks that it spawns.
-    pub fn measure<F: Future>(&self, work: F) -> impl Future<Output = F::Output> + use<F> {
-        CURRENT.scope(self.clone(), work)
-    }
+pub(crate) fn add(usage: Usage) {
+    // Outside `metered`, nobody is counting.
+    let _ = TOTAL.try_with(|total| total.set(Some(total.get().unwrap_or_default().plus(usage))));
+}
 
-    /// `None` until a provider has reported a count.
-    pub fn total(&self) -> Option<Usage> {
-        *self.0.lock()
-    }
+/// Tokio keeps a task-local value in scope while it drops the future.
+struct ReportOnDrop<R: Fn(Usage)>(R);
 
-    pub(crate) fn current() -> Option<Self> {
-        CURRENT.try_with(Self::clone).ok()
-    }
-
-    pub(crate) fn add(&self, usage: Usage) {
-        let mut total = self.0.lock();
-        let total = total.get_or_insert_default();
-        total.input_tokens = total.input_tokens.saturating_add(usage.input_tokens);
-        total.output_tokens = total.output_tokens.saturating_add(usage.output_tokens);
+impl<R: Fn(Usage)> Drop for ReportOnDrop<R> {
+    fn drop(&mut self) {
+        if let Ok(Some(total)) = TOTAL.try_with(Cell::get) {
+            self.0(total);
+        }
     }
 }

@@ -58,12 +58,12 @@ impl Model {
 
 impl Connected {
     fn ask(self: Arc<Self>, prompt: Prompt) -> impl Stream<Item = Result<Piece, Fault>> {
-        let (trace, meter) = (telemetry::Trace::current(), crate::Meter::current());
         try_stream! {
-            let mut record = Record::begin(&self.spec, trace, meter);
+            let mut record = Record::begin(&self.spec);
             let mut check = prompt.schema.as_ref().map(SchemaCheck::new).transpose()?;
             let (ending, usage) = loop {
-                let mut attempt = Attempt::new(Box::pin(record.trace().carry(self.backend.call(&prompt))), &self.options, &prompt);
+                let events = Box::pin(record.trace().carry(self.backend.call(&prompt)));
+                let mut attempt = Attempt::new(events, &self.options, &prompt);
                 let ending = loop {
                     match attempt.next_text().await {
                         Ok(Some(text)) => {

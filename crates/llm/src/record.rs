@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use telemetry::{Metric, Span, SpanKind, Trace};
 
-use crate::{ErrorKind, Meter, ModelSpec, Provider, Usage};
+use crate::{ErrorKind, ModelSpec, Provider, Usage, meter};
 
 const CALLS: Metric = Metric("llm_calls_total", "Model calls, each with its retries.");
 const DURATION: Metric = Metric("llm_call_duration_seconds", "A model call, up to the end of its answer.");
@@ -16,20 +16,18 @@ pub(crate) struct Record {
     spec: ModelSpec,
     span: Span,
     began: Instant,
-    /// The work's that made the call, and this call's own.
-    meters: (Option<Meter>, Meter),
+    usage: Option<Usage>,
     pub retries: u32,
     pub ending: Option<Result<(), ErrorKind>>,
 }
 
 impl Record {
-    pub(crate) fn begin(spec: &ModelSpec, parent: Trace, meter: Option<Meter>) -> Self {
-        let span = parent.span(SpanKind::Client, format_args!("chat {}", spec.name()));
+    pub(crate) fn begin(spec: &ModelSpec) -> Self {
+        let span = Trace::current().span(SpanKind::Client, format_args!("chat {}", spec.name()));
         span.set("gen_ai.operation.name", "chat");
         span.set("gen_ai.provider.name", conventional_name(spec.provider()));
         span.set("gen_ai.request.model", spec.name());
-        let meters = (meter, Meter::default());
-        Self { spec: spec.clone(), span, began: Instant::now(), meters, retries: 0, ending: None }
+        Self { spec: spec.clone(), span, began: Instant::now(), usage: None, retries: 0, ending: None }
     }
 
     pub(crate) fn trace(&self) -> &Trace {
@@ -37,9 +35,10 @@ impl Record {
     }
 
     /// An attempt that failed may have been charged for too.
-    pub(crate) fn attempt_used(&self, usage: Option<Usage>) {
+    pub(crate) fn attempt_used(&mut self, usage: Option<Usage>) {
         if let Some(usage) = usage {
-            self.meters.0.iter().chain([&self.meters.1]).for_each(|meter| meter.add(usage));
+            self.usage = Some(self.usage.unwrap_or_default().plus(usage));
+            meter::add(usage);
         }
     }
 }
@@ -59,7 +58,7 @@ impl Drop for Record {
         CALLS.counter(&[provider, model, ("result", &result)]).increment(1);
         DURATION.histogram(&[provider, model]).record(self.began.elapsed());
         RETRIES.counter(&[provider, model]).increment(self.retries.into());
-        let Some(usage) = self.meters.1.total() else { return };
+        let Some(usage) = self.usage else { return };
         for (kind, attribute, tokens) in [
             ("input", "gen_ai.usage.input_tokens", usage.input_tokens),
             ("output", "gen_ai.usage.output_tokens", usage.output_tokens),

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::future::try_join_all;
+use telemetry::{SpanKind, Trace};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{Call, Tool, Tools};
@@ -74,9 +75,16 @@ impl<'a> Catalogue<'a> {
         }
         let started = Instant::now();
         let deadline = self.deadline.min(started + Duration::from_secs(self.options.tool_timeout_seconds));
+        let tool = &entry.offered.name;
+        let span = Trace::current().span(SpanKind::Internal, format_args!("execute_tool {tool}"));
+        span.set("gen_ai.operation.name", "execute_tool");
+        span.set("gen_ai.tool.name", tool);
         let result = timeout_at(deadline, entry.source.call(&entry.own_name, arguments)).await;
-        let (tool, took) = (&entry.offered.name, started.elapsed());
-        tracing::info!(tool, ?took, succeeded = matches!(result, Ok(Ok(_))), "called a tool");
+        let (took, succeeded) = (started.elapsed(), matches!(result, Ok(Ok(_))));
+        tracing::info!(tool, ?took, succeeded, "called a tool");
+        if !succeeded {
+            span.fail(if result.is_err() { "Timeout" } else { "Failed" });
+        }
         result.unwrap_or_else(|_| {
             Err(format!("the tool was stopped after {took:.0?} with no result; it may have had an effect"))
         })

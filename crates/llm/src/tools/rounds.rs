@@ -50,8 +50,7 @@ pub(super) fn run(
                     }
                 }
                 if let Some(usage) = answer.usage() {
-                    total.input_tokens += usage.input_tokens;
-                    total.output_tokens += usage.output_tokens;
+                    total = total.plus(usage);
                     yield Piece::Usage(total);
                 }
                 ending?;

@@ -1,4 +1,6 @@
-use llm::{Meter, Usage};
+use std::cell::Cell;
+
+use llm::Usage;
 use model_stand_ins::{INPUT_TOKENS, OUTPUT_TOKENS, Reply};
 use telemetry::Trace;
 
@@ -19,16 +21,26 @@ async fn every_attempt_carries_the_callers_trace_and_no_other() {
 }
 
 #[tokio::test]
-async fn a_meter_adds_up_its_own_calls_whether_or_not_they_end_well() {
+async fn work_that_is_dropped_halfway_reports_its_own_calls_however_they_ended() {
     for_every_case(|case| async move {
         let scene = case.playing([Reply::words("half").cut_off(), Reply::words("fine")]).await;
-        let meter = Meter::default();
-        assert_eq!(meter.total(), None);
-        meter.measure(scene.failure()).await;
-        meter.measure(scene.text()).await;
-        scene.text().await;
+        let (reported, halfway) = (Cell::new(None), tokio::sync::Notify::new());
+        let work = || async {
+            scene.failure().await;
+            scene.text().await;
+            halfway.notify_one();
+            std::future::pending().await
+        };
+        let beside = async {
+            halfway.notified().await;
+            scene.text().await
+        };
+        tokio::select! {
+            () = llm::metered(work, |total| reported.set(Some(total))) => unreachable!(),
+            _ = beside => {}
+        }
         let twice = Usage { input_tokens: 2 * INPUT_TOKENS, output_tokens: 2 * OUTPUT_TOKENS };
-        assert_eq!(meter.total(), Some(twice), "{case:?}");
+        assert_eq!(reported.get(), Some(twice), "{case:?}");
     })
     .await;
 }
