@@ -16,4 +16,6 @@ pub(crate) const AGENTS: &[Bundled] = &[
     bundle::<language_agent::Language>(),
     bundle::<restaurant_agent::Restaurant>(),
     bundle::<currency_agent::Currency>(),
+    bundle::<reviewer_agent::Reviewer>(),
+    bundle::<host_agent::Host>(),
 ];

@@ -9,6 +9,15 @@ use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
 use travel_agent::Desk;
 
+/// A host that has no model routes by these words.
+#[rustfmt::skip]
+const TAGS: &[&str] = &[
+    "travel", "money", "exchange rate", "exchange", "convert", "cash", "ATM", "dollar", "euro", "yen",
+    "pound", "baht", "peso", "rupee", "franc", "yuan", "USD", "EUR", "JPY", "GBP", "$", "€", "£", "通貨",
+    "両替", "為替", "レート", "換算", "現金", "お金", "円", "ドル", "ユーロ", "ポンド", "ウォン", "バーツ",
+];
+const EXAMPLES: &[&str] = &["What is 50 euros in baht?", "1万円をドルに換算して"];
+
 pub struct Currency(Desk);
 
 impl HostedAgent for Currency {
@@ -21,9 +30,8 @@ impl HostedAgent for Currency {
 
 impl AgentExecutor for Currency {
     fn profile(&self) -> Profile {
-        let skill = Skill::new(Self::ID, "Local money", env!("CARGO_PKG_DESCRIPTION"))
-            .tags(&["travel", "money", "exchange rate"])
-            .examples(&["What is 50 euros in baht?", "1万円をドルに換算して"]);
+        let skill =
+            Skill::new(Self::ID, "Local money", env!("CARGO_PKG_DESCRIPTION")).tags(TAGS).examples(EXAMPLES);
         travel_agent::profile(Self::ID, skill)
     }
 
@@ -32,6 +40,10 @@ impl AgentExecutor for Currency {
         let sources = &self.0.sources;
         let facts = match (brief.request.conversion, brief.countries()) {
             (Some(asked), Err(_)) => conversion::answer(sources, &brief, asked).await,
+            // A question in a conversation about a trip is still only that question.
+            (Some(asked), Ok(_)) if brief.planned.is_none() && brief.is_follow_up => {
+                conversion::answer(sources, &brief, asked).await
+            }
             (None, Err(question)) => return Ok(question),
             (asked, Ok(places)) => {
                 let mut facts = local_money::describe(sources, &brief, &places).await;

@@ -3,9 +3,10 @@
 use serde_json::json;
 use travel::guide::{Dish, Guide};
 use travel::{Lang, Place};
-use travel_agent::{Brief, Facts, country_in_sentence};
+use travel_agent::{Brief, Facts, country_in_sentence, diets_in_sentence};
 
 use crate::outing::Outing;
+use crate::second_look::was_refused;
 
 const MOST_DISHES: usize = 6;
 
@@ -22,8 +23,9 @@ pub(crate) fn describe(brief: &Brief, place: &Place, outings: &[Outing]) -> Fact
     let visited: Vec<_> = outings.iter().filter_map(Outing::destination).map(|it| &it.name.en).collect();
     let on_the_way =
         guide.dishes.iter().filter(|dish| dish.from.as_ref().is_none_or(|from| visited.contains(&from)));
-    let (mut suitable, unsuitable): (Vec<_>, Vec<_>) =
-        on_the_way.partition(|dish| diets.iter().all(|&diet| dish.suits(diet)));
+    let (mut suitable, unsuitable): (Vec<_>, Vec<_>) = on_the_way.partition(|dish| {
+        diets.iter().all(|&diet| dish.suits(diet)) && !was_refused(brief, dish.name.get(lang))
+    });
     // Local specialities are kept before the less known of the national dishes.
     while suitable.len() > MOST_DISHES {
         suitable.remove(suitable.iter().rposition(|dish| dish.from.is_none()).unwrap_or(MOST_DISHES));
@@ -33,8 +35,7 @@ pub(crate) fn describe(brief: &Brief, place: &Place, outings: &[Outing]) -> Fact
         lang.pick(format!("### {name}で食べたいもの\n\n"), format!("### What to eat in {name}\n\n"));
     text.extend(suitable.iter().map(|dish| line(dish, lang)));
     if !diets.is_empty() {
-        let diet =
-            diets.iter().map(|diet| diet.name().get(lang)).collect::<Vec<_>>().join(lang.pick("・", ", "));
+        let diet = diets_in_sentence(diets, lang);
         let avoid =
             unsuitable.iter().map(|dish| dish.name.get(lang)).collect::<Vec<_>>().join(lang.pick("、", ", "));
         text += &match suitable.is_empty() {

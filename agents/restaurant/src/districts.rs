@@ -2,9 +2,11 @@
 
 use travel::Lang;
 use travel::guide::FoodDistrict;
+use travel_agent::Brief;
 
 use crate::entry::{self, Entry};
 use crate::outing::Outing;
+use crate::second_look::{is_off_route, needs_warning};
 
 /// A food district further than this from every stop is not on that day's way.
 const NEAR_KM: f64 = 3.0;
@@ -15,13 +17,16 @@ pub(crate) struct Districts(Vec<(&'static FoodDistrict, Option<usize>)>);
 
 impl Districts {
     /// For a day, the nearest district on the way, a new one if possible. For a town, all on the way.
-    pub(crate) fn along(&mut self, outing: &Outing, lang: Lang) -> Vec<Entry> {
+    pub(crate) fn along(&mut self, outing: &Outing, brief: &Brief) -> Vec<Entry> {
+        let lang = brief.lang;
         let mut near: Vec<_> = of_town(outing).filter(|it| km(outing, it) <= NEAR_KM).collect();
+        near.retain(|it| !is_off_route(brief, it.name.get(lang)));
         near.sort_by(|a, b| km(outing, a).total_cmp(&km(outing, b)));
-        near.sort_by_key(|it| self.first_day(it).is_some());
+        near.sort_by_key(|it| (needs_warning(brief, it), self.first_day(it).is_some()));
         near.truncate(if outing.day.is_some() { 1 } else { usize::MAX });
         let entries = near.into_iter().map(|district| {
             let mut entry = entry::district(district, lang);
+            entry.against_diet = needs_warning(brief, district);
             if let Some(day) = self.first_day(district) {
                 entry.about = lang
                     .pick(format!("{day}日目と同じエリアです。"), format!("The same area as on day {day}."));

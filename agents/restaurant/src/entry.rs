@@ -19,6 +19,8 @@ pub(crate) struct Entry {
     pub about: String,
     source: String,
     pub credit: String,
+    /// It is known for food that the traveller does not eat, and the answer says so.
+    pub against_diet: bool,
 }
 
 pub(crate) fn district(district: &FoodDistrict, lang: Lang) -> Entry {
@@ -30,6 +32,7 @@ pub(crate) fn district(district: &FoodDistrict, lang: Lang) -> Entry {
         about: district.about.get(lang).into(),
         source: Guide::credit(lang).into(),
         credit: Guide::credit(lang).into(),
+        against_diet: false,
     }
 }
 
@@ -54,6 +57,7 @@ pub(crate) fn restaurant(Meal { listing, translation }: &Meal, lang: Lang) -> En
         about,
         source: listing.page.url.clone(),
         credit: listing.page.credit(lang),
+        against_diet: false,
     }
 }
 
@@ -87,6 +91,12 @@ impl Entry {
         if !self.about.is_empty() {
             line += &format!("{}{}", lang.pick("：", ": "), plain(&self.about));
         }
+        if self.against_diet {
+            line += lang.pick(
+                "**ここの名物は食事の条件に合いません**。ほかの料理があるか確認してください。",
+                " **What it is known for does not suit your diet**, so ask what else there is.",
+            );
+        }
         if let Some(at) = self.position {
             line += &format!(" {}", link(lang.pick("地図", "map"), &at.map_url()));
         }
@@ -101,6 +111,7 @@ impl Entry {
             "about": self.about,
             "position": self.position.map(|at| json!({ "latitude": at.latitude, "longitude": at.longitude })),
             "source": self.source,
+            "diet_warning": self.against_diet,
         })
     }
 }

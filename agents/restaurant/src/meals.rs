@@ -6,9 +6,9 @@ use serde_json::json;
 use travel::{Lang, Listing, Tier};
 use travel_agent::{Brief, Choice, Desk, Question};
 
-use crate::diet;
 use crate::eateries::is_restaurant;
 use crate::outing::Outing;
+use crate::second_look::was_refused;
 
 const WALK_KM: f64 = 1.5;
 /// A kitchen that suits a diet is worth a ride.
@@ -45,9 +45,12 @@ pub(crate) fn candidates<'a>(brief: &Brief, outing: &Outing, listings: &'a [List
         0 => None,
         1.. => Some(Tier::Budget),
     };
+    let suits = |it: &Listing| {
+        diets.iter().all(|diet| diet.is_served_by(&format!("{}. {}", it.name, it.description)))
+    };
     let suitable = listings
         .iter()
-        .filter(|it| is_restaurant(it, listings) && diets.iter().all(|&diet| diet::suits(it, diet)));
+        .filter(|it| is_restaurant(it, listings) && suits(it) && !was_refused(brief, it.name(brief.lang)));
     let is_in_town = outing.stops.iter().all(|(_, at)| at.distance_km(outing.town.position) < 2.0 * DIET_KM);
     let mut ranked: Vec<_> = suitable
         .filter_map(|listing| {

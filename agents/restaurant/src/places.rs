@@ -3,12 +3,12 @@
 use a2a_core::{Failure, Turn};
 use futures::future::join_all;
 use travel::{Lang, Place};
-use travel_agent::{Brief, Desk, Facts};
+use travel_agent::{Brief, Desk, Facts, fallback_note};
 
 use crate::districts::{self, Districts};
 use crate::eateries::is_restaurant;
 use crate::outing::Outing;
-use crate::{entry, meals};
+use crate::{entry, meals, second_look};
 
 pub(crate) async fn add(
     desk: &Desk,
@@ -37,7 +37,7 @@ pub(crate) async fn add(
     for (outing, meals) in outings.iter().zip(&meals) {
         let mut entries: Vec<_> = meals.iter().map(|meal| entry::restaurant(meal, lang)).collect();
         if entries.is_empty() {
-            entries = districts.along(outing, lang);
+            entries = districts.along(outing, brief);
         }
         text += &format!("\n{}\n\n", heading(outing, lang));
         if entries.is_empty() {
@@ -57,13 +57,21 @@ pub(crate) async fn add(
         notes.push(why_no_restaurants(desk, brief, has_listings).into());
     }
     if districts.any_named() && !brief.request.diet.is_empty() {
-        let note = lang.pick(
-            "飲食街は、食事の条件では絞り込んでいません。",
-            "The food districts are not chosen by diet.",
-        );
+        let note = match second_look::minds_diet(brief) {
+            true => lang.pick(
+                "飲食街は、食事の条件に合わない料理が名物の場所をなるべく避けました。条件に合う店があるとは限りません。",
+                "Where there was a choice, districts known for food outside your diet were passed over. The others may not cater for it either.",
+            ),
+            false => lang.pick(
+                "飲食街は、食事の条件では絞り込んでいません。",
+                "The food districts are not chosen by diet.",
+            ),
+        };
         notes.push(note.into());
     }
-    for note in found.iter().filter_map(|it| it.note(lang)).chain(choice.note(lang).map(Into::into)) {
+    for note in
+        found.iter().filter_map(|it| it.note(lang)).chain(fallback_note(&choice, lang).map(Into::into))
+    {
         notes.extend((!notes.contains(&note)).then_some(note));
     }
     if !places.is_empty() {

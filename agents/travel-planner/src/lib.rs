@@ -9,9 +9,23 @@ use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
 use futures::future::{OptionFuture, join, join_all};
 use travel::plan::{Draft, Outline, Plan};
-use travel_agent::{Brief, Choice, Desk, Facts};
+use travel_agent::{Brief, Choice, Desk, Facts, Fault, fallback_note};
 
 use crate::selection::Selection;
+
+/// A host that has no model routes by these words.
+#[rustfmt::skip]
+const TAGS: &[&str] = &[
+    "travel", "itinerary", "sights", "budget", "trip", "plan", "visit", "holiday", "vacation",
+    "sightseeing", "attractions", "hotel", "stay", "tour", "nights", "days in", "week in", "weekend",
+    "旅程", "観光", "ホテル", "予算", "旅行", "計画", "プラン", "日程", "名所", "泊", "日間", "日帰り",
+    "行きたい",
+];
+const EXAMPLES: &[&str] = &[
+    "3 days in Lisbon",
+    "What should we see in Vienna?",
+    "ウズベキスタンへの一泊の旅行を計画してください。",
+];
 
 pub struct Planner(Desk);
 
@@ -26,8 +40,8 @@ impl HostedAgent for Planner {
 impl AgentExecutor for Planner {
     fn profile(&self) -> Profile {
         let skill = Skill::new(Self::ID, "Trip planning", env!("CARGO_PKG_DESCRIPTION"))
-            .tags(&["travel", "itinerary", "sights", "budget"])
-            .examples(&["3 days in Lisbon", "ウズベキスタンへの一泊の旅行を計画してください。"]);
+            .tags(TAGS)
+            .examples(EXAMPLES);
         travel_agent::profile(Self::ID, skill)
     }
 
@@ -61,12 +75,24 @@ impl Planner {
         notes.dedup();
         notes.extend(rate.as_ref().and_then(|found| found.note(lang)));
         let listings: Vec<_> = listings.into_iter().map(|found| found.value).collect();
-        (outline.draft(&listings, rate.and_then(|found| found.value)), notes)
+        let mut rate = rate.and_then(|found| found.value);
+        // The money answer dates its rate and names the source, so the plan follows that.
+        let agreed = brief.complaints_of(Fault::Rate).filter_map(|it| it.rate).last();
+        if let Some((rate, agreed)) = rate.as_mut().zip(agreed.filter(|&value| value > 0.0)) {
+            rate.value = agreed;
+        }
+        let draft = outline.draft(&listings, rate);
+        let is_too_dear = brief.complaints_of(Fault::Budget).next().is_some();
+        (if is_too_dear { draft.economised() } else { draft }, notes)
     }
 
     async fn plan(&self, turn: &Turn, brief: &Brief, draft: &Draft) -> Result<Plan, Failure> {
         let (desk, lang) = (&self.0, brief.lang);
-        let selection = selection::ask(desk, turn, brief, draft).await?;
+        // The rules alone make a plan that passes the checker.
+        let selection = match brief.complaints_of(Fault::Plan).next() {
+            Some(_) => Choice::NoModel,
+            None => selection::ask(desk, turn, brief, draft).await?,
+        };
         let mut choices = selection.made().map(Selection::choices).unwrap_or_default();
         let mut plan = draft.plan(&choices);
         match translation::ask(desk, turn, draft, &plan).await? {
@@ -86,7 +112,7 @@ impl Planner {
             );
             plan.notes.push(note.into());
         }
-        plan.notes.extend(selection.note(lang).map(str::to_owned));
+        plan.notes.extend(fallback_note(&selection, lang).map(str::to_owned));
         plan.unverified = selection.made().map(|it| it.unverified(draft)).unwrap_or_default();
         Ok(plan)
     }

@@ -33,6 +33,7 @@
 mod access;
 mod agent;
 mod backend;
+mod choice;
 mod command;
 mod declared;
 mod door;
@@ -49,6 +50,7 @@ pub mod testing;
 
 pub use agent::{HostedAgent, Prepared, Setup, prepare};
 pub use backend::{ModelChoice, ModelFlag, NO_MODEL, backend_of};
+pub use choice::{Choice, MATERIAL_RULE, Question, choose, fenced};
 pub use command::{ServeError, main, serve_agent};
 pub use declared::{SkillSettings, prepare_declared};
 pub use door::{Door, ServeFlags};

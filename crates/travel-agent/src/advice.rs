@@ -1,6 +1,7 @@
 //! An answer: facts from code, then what the model advises.
 
 use a2a_core::{Failure, Outcome, Part, TextWriter, Turn};
+use agent_host::{MATERIAL_RULE, fenced};
 use futures::StreamExt;
 use llm::{Model, Prompt};
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use serde_json::Value;
 use travel::Lang;
 
 use crate::vetting::Vetter;
-use crate::{Brief, Desk, MATERIAL_RULE, fenced};
+use crate::{Brief, Desk};
 
 /// What code has found, as Markdown and as a JSON object.
 pub struct Facts {

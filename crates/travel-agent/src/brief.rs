@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use travel::{Country, Home, Lang, Place, TripRequest, users_words};
 
 use crate::vetting::Vetter;
-use crate::{Choice, Desk, Planned, Question};
+use crate::{Choice, Complaint, Desk, Fault, Planned, Question};
 
 const DESTINATION_KEY: &str = "destination";
 
@@ -16,12 +16,16 @@ pub struct Brief {
     pub request: TripRequest,
     /// All that the user has said about this trip, oldest first, without any agent's answer.
     pub words: String,
+    /// The user has said more since the request, other than in answer to this agent.
+    pub is_follow_up: bool,
     /// The language to answer in.
     pub lang: Lang,
     pub home: Home,
     pub today: Date,
     /// The planner's data, when it came before this agent.
     pub planned: Option<Planned>,
+    /// What a reviewer has had against this agent's earlier answers, oldest first.
+    pub complaints: Vec<Complaint>,
     /// Says so when a model, not the rules, found the destination.
     pub(crate) assumption: Option<String>,
 }
@@ -51,6 +55,7 @@ impl Desk {
         }
         // Without `userRequest` the words come from the prompt, which already ends in these replies.
         let to_others = text("userRequest").and(metadata.get("userReplies")).and_then(Value::as_array);
+        let is_follow_up = said.len() > 1 || to_others.is_some_and(|replies| !replies.is_empty());
         let to_others = to_others.into_iter().flatten().filter_map(|reply| reply.as_str().map(str::to_owned));
         for reply in to_others.chain(turn.answers(DESTINATION_KEY).map(Message::text)) {
             request = request.with_answer(&reply);
@@ -77,7 +82,19 @@ impl Desk {
         // The home currency follows the user's own words, whatever language the answer is in.
         let home = request.home();
         request.lang = lang;
-        Ok(Brief { request, words: said.join("\n"), lang, home, today, planned, assumption })
+        let complaints = metadata.get("complaints").and_then(Value::as_array).into_iter().flatten();
+        let complaints = complaints.filter_map(|it| Complaint::deserialize(it).ok()).collect();
+        Ok(Brief {
+            request,
+            words: said.join("\n"),
+            is_follow_up,
+            lang,
+            home,
+            today,
+            planned,
+            complaints,
+            assumption,
+        })
     }
 
     /// The model has to quote the words that it goes by, and the gazetteer has to know the place.
@@ -135,6 +152,11 @@ impl Brief {
         let (mut places, mut seen) = (self.places(), std::collections::HashSet::new());
         places.retain(|place| seen.insert(place.country.code));
         Ok(places)
+    }
+
+    /// The complaints about one kind of fault.
+    pub fn complaints_of(&self, fault: Fault) -> impl Iterator<Item = &Complaint> {
+        self.complaints.iter().filter(move |complaint| complaint.is_about(fault))
     }
 
     /// Whether a model's `words` stay within `source`: no sums, reserved claims or new names.

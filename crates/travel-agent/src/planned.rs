@@ -54,7 +54,7 @@ pub struct PlannedBudget {
 }
 
 impl Planned {
-    pub(crate) fn destination(&self) -> Option<Place> {
+    pub fn destination(&self) -> Option<Place> {
         let country = Country::by_code(&self.destination.country)?;
         Some(Place::find_in(&self.destination.name, country).unwrap_or_else(|| country.place()))
     }
@@ -66,7 +66,7 @@ impl PlannedDay {
     }
 
     /// A town that the gazetteer lacks still tells the country.
-    pub(crate) fn place(&self) -> Option<Place> {
+    pub fn place(&self) -> Option<Place> {
         self.town().or_else(|| Some(Country::by_code(&self.country)?.place()))
     }
 }

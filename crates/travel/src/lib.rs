@@ -25,6 +25,7 @@ mod lang;
 mod language;
 mod listing;
 pub mod markdown;
+mod menu;
 mod money;
 mod place;
 pub mod plan;

@@ -39,6 +39,8 @@ fn crates_keep_to_their_side() {
         ("travel", vec!["a2a-core", "llm"]),
         ("blackboard", vec!["travel", "llm"]),
         ("agent-host", vec!["travel"]),
+        ("host-agent", vec!["travel", "blackboard"]),
+        ("reviewer-agent", vec!["blackboard"]),
     ];
     rules.extend(AGENTS.map(|agent| (agent, vec!["blackboard"])));
     for (member, strangers) in rules {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Day, Outline};
+use super::{Day, Economy, Outline, Savings};
 use crate::{Country, Currency, Rate, Tier, round_significant};
 
 /// Typical low and high prices in dollars, at the price level of the United States.
@@ -27,6 +27,8 @@ const STYLES: [Style; 4] = [
     Style { tier: Tier::Splurge, room: [330.0, 600.0], meals_a_day: [100.0, 180.0], transport_a_day: [35.0, 70.0], hour_of_visits: [8.0, 16.0], fares: 1.8, floor: 0.4 },
 ];
 const USUAL_STYLE: usize = 2;
+const DORMITORY_BED: [f64; 2] = [18.0, 32.0];
+const GROCERIES_A_DAY: [f64; 2] = [10.0, 17.0];
 const DAY_TRIP_FARE: [f64; 2] = [25.0, 70.0];
 const OVERLAND_PER_KM: [f64; 2] = [0.18, 0.38];
 const FLIGHT: [f64; 2] = [60.0, 150.0];
@@ -53,6 +55,9 @@ pub struct Estimate {
     pub lines: Vec<CostLine>,
     /// The stated budget.
     pub limit: Option<Limit>,
+    /// What was done when the plan was sent back for its cost.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub savings: Option<Savings>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,9 +127,14 @@ pub(super) fn estimate(outline: &Outline, days: &[Day], rate: Option<&Rate>) -> 
 
     // A large budget buys the top tier only if half of it is still left for flights.
     let is_ample = request.thrift == 0 && at_style(wanted + 1).high * 2.0 <= amount;
-    let is_affordable = |estimate: Estimate| estimate.low.midpoint(estimate.high) <= amount;
-    let style =
-        (0..=wanted + usize::from(is_ample)).rfind(|&style| is_affordable(at_style(style))).unwrap_or(0);
+    let is_affordable = |estimate: Estimate| match outline.savings {
+        Some(_) => estimate.high <= amount,
+        None => estimate.low.midpoint(estimate.high) <= amount,
+    };
+    // Those who sleep in dormitories are not sent to good restaurants with the change.
+    let is_frugal = outline.savings.as_ref().is_some_and(Savings::needs_shoestring);
+    let dearest = if is_frugal { 0 } else { wanted + usize::from(is_ample) };
+    let style = (0..=dearest).rfind(|&style| is_affordable(at_style(style))).unwrap_or(0);
     let estimate = at_style(style);
     Some(Estimate {
         limit: Some(Limit { amount, fit: estimate.fit(amount), lowered: style < wanted }),
@@ -142,10 +152,12 @@ fn priced(
     let (travellers, rooms) = (outline.travellers(), outline.rooms());
     let rounded = |amount: f64| round_significant(amount, 2).round().max(1.0);
     let line = |item: Cost| {
-        let count = if item == Cost::Lodging { rooms } else { travellers };
+        let count =
+            if item == Cost::Lodging && !outline.saves_by(Economy::Dormitory) { rooms } else { travellers };
         let paid_days = if item == Cost::Lodging { &days[..days.len() - 1] } else { days };
         let [low, high] = [0, 1].map(|end| {
-            let each: f64 = paid_days.iter().map(|day| dollars(item, day, &STYLES[style], end)).sum();
+            let each: f64 =
+                paid_days.iter().map(|day| dollars(outline, item, day, &STYLES[style], end)).sum();
             each * f64::from(count) * per_dollar
         });
         let in_local = |amount: f64| local.map(|(_, rate)| rounded(rounded(amount) / rate));
@@ -167,6 +179,7 @@ fn priced(
         price_level_assumed: days.iter().any(|day| price_level(day).is_none()),
         lines,
         limit: None,
+        savings: outline.savings.clone(),
     }
 }
 
@@ -175,16 +188,19 @@ fn price_level(day: &Day) -> Option<f64> {
 }
 
 /// One day's cost for one person or room, at the low (0) or high (1) end.
-fn dollars(item: Cost, day: &Day, style: &Style, end: usize) -> f64 {
+fn dollars(outline: &Outline, item: Cost, day: &Day, style: &Style, end: usize) -> f64 {
     let level = style.floor + (1.0 - style.floor) * price_level(day).unwrap_or(UNKNOWN_PRICE_LEVEL);
     match (item, &day.journey) {
+        (Cost::Lodging, _) if outline.saves_by(Economy::Dormitory) => DORMITORY_BED[end] * level,
         (Cost::Lodging, _) => style.room[end] * level,
+        (Cost::Food, _) if outline.saves_by(Economy::Groceries) => GROCERIES_A_DAY[end] * level,
         (Cost::Food, _) => style.meals_a_day[end] * level,
         (Cost::LocalTransport, _) if day.day_trip => DAY_TRIP_FARE[end] * style.fares * level,
         (Cost::LocalTransport, _) => style.transport_a_day[end] * level,
         (Cost::Sights, _) => {
             // Free days cost something too.
-            let minutes = day.stops.iter().map(|stop| stop.minutes).sum::<u32>().max(90);
+            let paid = day.stops.iter().filter(|stop| stop.top || !outline.saves_by(Economy::FewerTickets));
+            let minutes = paid.map(|stop| stop.minutes).sum::<u32>().max(90);
             style.hour_of_visits[end] * f64::from(minutes) / 60.0 * level
         }
         (Cost::Moves, None) => 0.0,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Candidate, Day, Destination, Origin, Outline, Plan, Stay, Stop, budget,
+    Candidate, Day, Destination, Economy, Origin, Outline, Plan, Stay, Stop, budget,
     candidates::{self, ASKED_FOR, IN_GUIDE, is_repeat, km_between},
     gaps, hotels, moving, practical,
     schedule::{Slot, fill},
@@ -18,11 +18,11 @@ const LEFT_OUT_SHOWN: usize = 4;
 
 /// A route with its candidates.
 pub struct Draft {
-    outline: Outline,
+    pub(super) outline: Outline,
     /// For each town of the route.
     pools: Vec<Vec<Candidate>>,
-    listings: Vec<Vec<Listing>>,
-    rate: Option<Rate>,
+    pub(super) listings: Vec<Vec<Listing>>,
+    pub(super) rate: Option<Rate>,
 }
 
 /// Somebody's say in the plan, by candidate id. The default leaves everything to the ranking.
@@ -46,6 +46,9 @@ impl Outline {
         let gather =
             |(town, listings): (&Town, &Vec<_>)| candidates::gather(town, towns, listings, &self.request);
         let mut pools: Vec<_> = towns.iter().zip(&listings).map(gather).collect();
+        if self.saves_by(Economy::NoDayTrips) {
+            pools.iter_mut().for_each(|pool| pool.retain(|it| !it.day_trip || it.score >= ASKED_FOR));
+        }
         pools.iter_mut().flatten().zip(1..).for_each(|(candidate, id)| candidate.stop.id = id);
         let rate = rate.or_else(|| Rate::built_in(self.local_currency()?, self.home.currency));
         Draft { outline: self, pools, listings, rate }
@@ -80,6 +83,7 @@ impl Draft {
         };
         (0..self.pools.len()).for_each(|index| self.add_town(&mut plan, index, choices));
         plan.notes.extend(gaps::notes(outline, &self.pools, &plan.days));
+        plan.notes.extend(outline.savings.as_ref().and_then(|savings| savings.note(lang)));
         plan.budget = budget::estimate(outline, &plan.days, self.rate.as_ref());
 
         let tier = plan.budget.as_ref().map_or(Tier::MidRange, |budget| budget.tier);

@@ -30,6 +30,7 @@ mod candidates;
 mod check;
 mod data;
 mod draft;
+mod economy;
 mod export;
 mod gaps;
 mod hotels;
@@ -50,6 +51,7 @@ pub use self::{
     check::{Complaint, Rule, check},
     data::{Day, Destination, Details, Hotel, Journey, Kind, Origin, Plan, Point, Stay, Stop},
     draft::{Choices, Draft},
+    economy::{Economy, Savings, Shorter},
     export::{to_geojson, to_icalendar},
     outline::{MAX_NIGHTS, Outline, Refusal},
 };

@@ -3,6 +3,7 @@
 use jiff::{ToSpan, civil::Date};
 
 use super::{
+    Economy, Savings,
     route::Route,
     text::{self, list},
     town::Town,
@@ -25,6 +26,8 @@ pub struct Outline {
     pub(super) home: Home,
     pub(super) today: Date,
     pub(super) route: Route,
+    /// Set once the plan has been sent back for its cost.
+    pub(super) savings: Option<Savings>,
 }
 
 impl Outline {
@@ -40,11 +43,21 @@ impl Outline {
                 "A trip of {nights} nights is too long to plan: the limit is {MAX_NIGHTS}. Ask for it in parts.",
             )));
         }
-        let mut route = Route::new(&request.destinations, request.nights);
+        Ok(Outline::saving(request.clone(), home, today, None))
+    }
+
+    /// For a request that has passed [`Outline::new`].
+    pub(super) fn saving(request: TripRequest, home: Home, today: Date, savings: Option<Savings>) -> Outline {
+        let adds_towns = !savings.as_ref().is_some_and(|it| it.economies.contains(&Economy::FewerTowns));
+        let mut route = Route::new(&request.destinations, request.nights, adds_towns);
         if route.nights() == 0 && request.origin.is_some() {
             route.towns = route.towns.into_iter().map(Town::without_detour).collect();
         }
-        Ok(Outline { request: request.clone(), home, today, route })
+        Outline { request, home, today, route, savings }
+    }
+
+    pub(super) fn saves_by(&self, economy: Economy) -> bool {
+        self.savings.as_ref().is_some_and(|savings| savings.economies.contains(&economy))
     }
 
     /// The towns to fetch listings for, in the order of travel.
@@ -73,7 +86,7 @@ impl Outline {
         self.travellers().div_ceil(if self.is_family() { SMALL_FAMILY } else { 2 })
     }
 
-    fn is_family(&self) -> bool {
+    pub(super) fn is_family(&self) -> bool {
         self.request.interests.contains(&Interest::Family)
     }
 

@@ -27,7 +27,8 @@ pub(super) struct Route {
 }
 
 impl Route {
-    pub(super) fn new(wishes: &[Place], nights: Option<u32>) -> Route {
+    /// `adds_towns` lets spare nights go to more towns than each wish needs.
+    pub(super) fn new(wishes: &[Place], nights: Option<u32>, adds_towns: bool) -> Route {
         let options: Vec<Vec<Town>> = wishes.iter().copied().map(Town::serving).collect();
         let nights = nights.unwrap_or_else(|| usual_nights(&options).min(super::MAX_NIGHTS));
         let mut route = Route { towns: vec![], kept: vec![], left_out: vec![], reordered: false };
@@ -44,6 +45,7 @@ impl Route {
         if wishes.iter().all(|wish| wish.kind == PlaceKind::Site) {
             extras.extend(route.towns.iter().flat_map(|town| onward(town).enumerate()));
         }
+        extras.retain(|_| adds_towns);
         extras.sort_by_key(|(rank, _)| *rank);
 
         let named = route.towns.len();

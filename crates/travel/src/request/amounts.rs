@@ -14,6 +14,8 @@ const BUDGET: &str = "budget|spend|予算|費用";
 const EXCHANGE: &str = "convert|conversion|exchange|rate|換算|両替|レート|為替|にすると|に直";
 const HOW_MUCH: &str = "how much is|how much are|what is|what's|whats|how many|worth|はいくら|っていくら|\
                         でいくら|は何";
+const GOES_ON_BEFORE: &str = "and|what about|how about|in|now|じゃあ|では";
+const GOES_ON_AFTER: &str = "は|なら|だと|では|でも";
 const PER_PERSON: &str = "per person|each|pp|a head|per head|a person|/person|/人|ずつ";
 const PER_PERSON_BEFORE: &str = "1人|一人|ひとり|1名|一名|per person";
 const PER_DAY: &str = "a day|per day|/day|a night|per night|/night|daily|/日|/泊";
@@ -124,6 +126,26 @@ impl<'a> Amounts<'a> {
             _ => return None,
         };
         Some(Conversion { amount, from, to })
+    }
+
+    /// "And in yen?" or "what about 200?" after a conversion.
+    pub(super) fn amended(&self, earlier: Conversion, around: &Surroundings) -> Option<Conversion> {
+        let said = self.text.folded.trim_end_matches(['?', '。', ' ']);
+        if self.names_budget() || !(starts(said, GOES_ON_BEFORE) || ends(said, GOES_ON_AFTER)) {
+            return None;
+        }
+        let (amount, from, to) = match (self.sums().next(), self.words.first()) {
+            (Some(Sum { amount, word: Some(word), .. }), _) => {
+                let from = around.meaning(word);
+                (amount, from, if from == earlier.to { earlier.from } else { earlier.to })
+            }
+            (Some(sum), None) if sum.after.is_empty() || starts(sum.after, &format!("?|{GOES_ON_AFTER}")) => {
+                (sum.amount, earlier.from, earlier.to)
+            }
+            (None, Some(word)) => (earlier.amount, earlier.from, around.meaning(word)),
+            _ => return None,
+        };
+        (from != to).then_some(Conversion { amount, from, to })
     }
 
     /// "USD to JPY" or "ドル円のレート": one unit of the first in the second.

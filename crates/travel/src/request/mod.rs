@@ -121,7 +121,7 @@ impl TripRequest {
     /// Reads a request, or the [`users_words`] of a blackboard. A date with no year is on or after `today`.
     pub fn parse(prompt: &str, today: Date) -> TripRequest {
         let words = users_words(prompt);
-        TripRequest::read(&Text::new(words), Lang::detect(words), today).0
+        TripRequest::read(&Text::new(words), Lang::detect(words), today, None).0
     }
 
     /// What to ask when there is no destination, or one could be several places.
@@ -138,7 +138,9 @@ impl TripRequest {
     pub fn with_answer(mut self, reply: &str) -> TripRequest {
         let words = users_words(reply);
         let text = Text::new(words);
-        let (mut reply, route) = TripRequest::read(&text, self.lang, self.today);
+        let (mut reply, route) = TripRequest::read(&text, self.lang, self.today, Some(&self));
+        // A sum that was asked about outlasts the answer to a question, but not a change of subject.
+        let conversion = reply.conversion.or(self.question().and(self.conversion));
         match self.stops.iter().position(|choices| choices.len() > 1) {
             Some(index) => match question::chosen(&self.stops[index], words, &reply.destinations) {
                 Some(place) => self.stops[index] = vec![place],
@@ -175,6 +177,7 @@ impl TripRequest {
             budget: reply.budget.or(self.budget),
             interests: union(self.interests, reply.interests),
             diet: union(self.diet, reply.diet),
+            conversion,
             thrift: self.thrift.saturating_add(reply.thrift).clamp(thrift::CHEAPEST, thrift::DEAREST),
             ..self
         }
@@ -189,7 +192,7 @@ impl TripRequest {
         Home { currency: stated.unwrap_or(Currency::usual_for(self.lang)), assumed: stated.is_none() }
     }
 
-    fn read(text: &Text, lang: Lang, today: Date) -> (TripRequest, Route) {
+    fn read(text: &Text, lang: Lang, today: Date, so_far: Option<&TripRequest>) -> (TripRequest, Route) {
         let numbers = numbers::numbers(text);
         let amounts = Amounts::new(text, &numbers);
         let mut mentions = mentions::mentions(text);
@@ -208,7 +211,12 @@ impl TripRequest {
             destination: stops.first().and_then(|stop| stop[0].country.currency()),
             usual: Currency::usual_for(lang),
         };
-        let conversion = amounts.conversion(&around, nights.is_some());
+        let there = so_far.and_then(|trip| trip.destinations.first()?.country.currency());
+        let around_trip = Surroundings { destination: around.destination.or(there), ..around };
+        let conversion = amounts.conversion(&around_trip, nights.is_some()).or_else(|| {
+            let earlier = so_far?.conversion.filter(|_| nights.is_none() && stops.is_empty())?;
+            amounts.amended(earlier, &around_trip)
+        });
         let travellers = party::travellers(text, &counts);
         let budget = amounts.budget(&around).filter(|_| conversion.is_none() || amounts.names_budget());
         let request = TripRequest {

@@ -4,7 +4,7 @@ use super::{
     Page,
     words::{counted, nights, people},
 };
-use crate::plan::{Cost, Estimate, Fit, Limit, Plan};
+use crate::plan::{Cost, Economy, Estimate, Fit, Limit, Plan};
 use crate::{Currency, Lang, format_number};
 
 /// Past this share of a budget, what is left is not worth naming.
@@ -54,7 +54,11 @@ impl Page<'_> {
 
 fn label(item: Cost, plan: &Plan, budget: &Estimate) -> String {
     let lang = plan.lang;
-    let (rooms, nights) = (counted(budget.rooms, "室", "room", lang), nights(plan.nights, lang));
+    let rooms = match budget.savings.iter().any(|it| it.economies.contains(&Economy::Dormitory)) {
+        true => counted(plan.travellers, "ベッド", "bed", lang),
+        false => counted(budget.rooms, "室", "room", lang),
+    };
+    let nights = nights(plan.nights, lang);
     match item {
         Cost::Lodging => say!(lang, "宿泊（{rooms}×{nights}）", "Lodging ({rooms} × {nights})"),
         Cost::Food => say!(lang, "食事", "Food"),

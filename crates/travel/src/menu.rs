@@ -1,0 +1,85 @@
+//! Whether a place to eat suits a diet, as far as the words about it tell.
+
+use crate::Diet;
+
+const NEGATIONS: [&str; 7] = ["no", "not", "non", "few", "little", "nothing", "without"];
+/// After a mention, these take a promise back: "vegetarians will struggle".
+const RETRACTIONS: [&str; 8] =
+    ["not", "none", "limited", "scarce", "unavailable", "struggle", "beware", "elsewhere"];
+const JAPANESE_NEGATIONS: [&str; 4] = ["ない", "ません", "不可", "非対応"];
+/// How many words before a mention are searched for a negation.
+const NEGATION_REACH: usize = 4;
+
+const PORK: &str = "pork|ham|bacon|sausage|tonkatsu|ramen|suckling|豚|ラーメン|とんかつ|ソーセージ|生ハム";
+const BEEF: &str = "beef|steak|steakhouse|burger|wagyu|veal|牛|ステーキ";
+const OTHER_MEAT: &str = "meat|chicken|lamb|mutton|duck|kebab|yakitori|barbecue|肉|鶏|焼き鳥|手羽先|ケバブ";
+const FISH: &str = "fish|sushi|sardine|cod|eel|tuna|salmon|魚|寿司|イワシ|いわし|うなぎ";
+const SHELLFISH: &str = "seafood|oyster|crab|shrimp|prawn|lobster|mussel|octopus|海鮮|シーフード|牡蠣|エビ";
+const DAIRY: &str = "cheese|fondue|cream|gelato|pizza|チーズ";
+const EGGS: &str = "egg|omelette|custard|pancake|卵";
+
+impl Diet {
+    /// A strict diet has to be promised. Most kitchens can leave an ingredient out, but not one that is
+    /// known for it.
+    pub fn is_served_by(self, description: &str) -> bool {
+        match self.promises() {
+            Some(words) => mentions(description, words, &RETRACTIONS),
+            None => !self.is_at_odds_with(description),
+        }
+    }
+
+    /// The description names food that the diet rules out, and does not promise the diet.
+    pub fn is_at_odds_with(self, description: &str) -> bool {
+        self.ruled_out().iter().any(|foods| mentions(description, foods, &[]))
+            && !self.promises().is_some_and(|words| mentions(description, words, &RETRACTIONS))
+    }
+
+    fn promises(self) -> Option<&'static str> {
+        Some(match self {
+            Diet::Vegetarian => "vegetarian|vegan|veggie|ベジタリアン|精進",
+            Diet::Vegan => "vegan|ヴィーガン|ビーガン",
+            Diet::Pescatarian => "fish|seafood|sushi|vegetarian|vegan|魚|寿司",
+            Diet::Halal => "halal|ハラル|ハラール",
+            Diet::Kosher => "kosher|コーシャ",
+            Diet::GlutenFree => "glutenfree|coeliac|celiac|グルテンフリー",
+            _ => return None,
+        })
+    }
+
+    fn ruled_out(self) -> &'static [&'static str] {
+        match self {
+            Diet::Vegetarian => &[PORK, BEEF, OTHER_MEAT, FISH, SHELLFISH],
+            Diet::Vegan => &[PORK, BEEF, OTHER_MEAT, FISH, SHELLFISH, DAIRY, EGGS],
+            Diet::Pescatarian => &[PORK, BEEF, OTHER_MEAT],
+            Diet::Halal | Diet::NoPork => &[PORK],
+            Diet::Kosher => &[PORK, SHELLFISH],
+            Diet::GlutenFree => &["bread|pasta|pizza|ramen|udon|dumpling|パスタ|ピザ|ラーメン|うどん|餃子"],
+            Diet::NoBeef => &[BEEF],
+            Diet::NoSeafood => &[FISH, SHELLFISH],
+            Diet::NoDairy => &[DAIRY],
+            Diet::NoEggs => &[EGGS],
+            Diet::NoNuts => &["nut|peanut|satay|baklava|ナッツ"],
+            Diet::NoAlcohol => &["pub|brewery|izakaya|居酒屋"],
+            Diet::NoSpice => &["spicy|chilli|chili|sichuan|激辛"],
+        }
+    }
+}
+
+fn mentions(description: &str, words: &str, retractions: &[&str]) -> bool {
+    let text = description.to_lowercase().replace("-free", "free").replace("gluten free", "glutenfree");
+    let words: Vec<_> = words.split('|').collect();
+    text.split(['.', ';', ',', '。', '、']).any(|clause| offers(clause, &words, retractions))
+}
+
+fn offers(clause: &str, wanted: &[&str], retractions: &[&str]) -> bool {
+    if wanted.iter().any(|word| !word.is_ascii() && clause.contains(word)) {
+        return !JAPANESE_NEGATIONS.iter().any(|negation| clause.contains(negation));
+    }
+    let words: Vec<_> =
+        clause.split(|letter: char| !letter.is_alphabetic()).filter(|it| !it.is_empty()).collect();
+    words.iter().enumerate().any(|(at, word)| {
+        (wanted.contains(word) || word.strip_suffix('s').is_some_and(|one| wanted.contains(&one)))
+            && !words[at.saturating_sub(NEGATION_REACH)..at].iter().any(|it| NEGATIONS.contains(it))
+            && !words[at..].iter().any(|it| retractions.contains(it))
+    })
+}
