@@ -4,19 +4,11 @@ mod conversion;
 mod local_money;
 mod quote;
 mod sums;
+mod topics;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
 use travel_agent::Desk;
-
-/// A host that has no model routes by these words.
-#[rustfmt::skip]
-const TAGS: &[&str] = &[
-    "travel", "money", "exchange rate", "exchange", "convert", "cash", "ATM", "dollar", "euro", "yen",
-    "pound", "baht", "peso", "rupee", "franc", "yuan", "USD", "EUR", "JPY", "GBP", "$", "€", "£", "通貨",
-    "両替", "為替", "レート", "換算", "現金", "お金", "円", "ドル", "ユーロ", "ポンド", "ウォン", "バーツ",
-];
-const EXAMPLES: &[&str] = &["What is 50 euros in baht?", "1万円をドルに換算して"];
 
 pub struct Currency(Desk);
 
@@ -30,8 +22,9 @@ impl HostedAgent for Currency {
 
 impl AgentExecutor for Currency {
     fn profile(&self) -> Profile {
-        let skill =
-            Skill::new(Self::ID, "Local money", env!("CARGO_PKG_DESCRIPTION")).tags(TAGS).examples(EXAMPLES);
+        let skill = Skill::new(Self::ID, "Local money", env!("CARGO_PKG_DESCRIPTION"))
+            .tags(topics::TAGS)
+            .examples(topics::EXAMPLES);
         travel_agent::profile(Self::ID, skill)
     }
 

@@ -8,10 +8,10 @@ use crate::words::{self, FIGURE, Term};
 /// What a match is worth, by where on the card it stands. Candidates that share a cue share its worth.
 const TAG: f64 = 1.0;
 const DESCRIPTION: f64 = 0.5;
-/// An example is full of incidental words, so one of them alone picks nobody.
+/// An example is full of incidental words, so one of them alone is only a hint.
 const EXAMPLE: f64 = 0.3;
 /// A candidate is asked along with a clause's best if it scores this share of that.
-const CLOSE: f64 = 0.6;
+const CLOSE: f64 = 0.7;
 /// Past this a message is a pasted document, whose opening says what it is for.
 const LONGEST_MESSAGE: usize = 2000;
 
@@ -27,6 +27,15 @@ type Cues = BTreeMap<Cue, f64>;
 
 /// The steps to ask, in the candidates' order. Each clause of the message may add some.
 pub(crate) fn best(message: &str, candidates: &[Candidate]) -> Vec<String> {
+    scoring(DESCRIPTION, message, candidates)
+}
+
+/// For a message that would otherwise go to nobody, one word of an example will do.
+pub(crate) fn hinted(message: &str, candidates: &[Candidate]) -> Vec<String> {
+    scoring(EXAMPLE, message, candidates)
+}
+
+fn scoring(least: f64, message: &str, candidates: &[Candidate]) -> Vec<String> {
     let message: String = message.chars().take(LONGEST_MESSAGE).collect();
     let cards = shared_out(candidates.iter().map(cues).collect());
     let leaders = |text: &str, least: f64| {
@@ -37,7 +46,7 @@ pub(crate) fn best(message: &str, candidates: &[Candidate]) -> Vec<String> {
         let is_in = |score: f64| score >= least && (score == top || score >= TAG.max(top * CLOSE));
         (0..cards.len()).filter(|&index| is_in(scores[index])).collect::<Vec<_>>()
     };
-    let mut picked = leaders(&message, DESCRIPTION);
+    let mut picked = leaders(&message, least);
     picked.extend(words::clauses(&message).iter().flat_map(|clause| leaders(clause, TAG)));
     let picked = candidates.iter().enumerate().filter(|(index, _)| picked.contains(index));
     picked.map(|(_, candidate)| candidate.step.clone()).collect()
@@ -71,7 +80,8 @@ fn whole(tag: &str) -> Option<Cue> {
         return Some(Cue::Letters(words::folded(tag.trim())));
     }
     let terms = words::terms(tag);
-    terms.iter().any(|it| it.is_telling).then(|| Cue::Phrase(terms.into_iter().map(|it| it.text).collect()))
+    let is_telling = terms.len() > 1 || terms.iter().any(|it| it.is_telling);
+    is_telling.then(|| Cue::Phrase(terms.into_iter().map(|it| it.text).collect()))
 }
 
 fn single_words(text: &str, worth: f64) -> Vec<(Cue, f64)> {

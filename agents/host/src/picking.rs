@@ -50,6 +50,9 @@ pub(crate) async fn decide(
     if picks.is_empty() && words::terms(&talk.message).len() <= LONGEST_FOLLOW_UP {
         picks = last;
     }
+    if picks.is_empty() {
+        picks = matching::hinted(&talk.message, candidates);
+    }
     Ok(if picks.is_empty() { Decision::Say(Reply::NoFit) } else { Decision::Ask(picks) })
 }
 

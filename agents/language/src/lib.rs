@@ -2,19 +2,11 @@
 
 mod phrases;
 mod spoken;
+mod topics;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
 use travel_agent::Desk;
-
-/// A host that has no model routes by these words.
-#[rustfmt::skip]
-const TAGS: &[&str] = &[
-    "travel", "phrases", "translation", "speak", "spoken", "say", "pronounce", "greetings", "words",
-    "English", "言語", "会話", "フレーズ", "発音", "言葉", "語", "挨拶", "あいさつ", "翻訳",
-];
-const EXAMPLES: &[&str] =
-    &["What language do they speak in Peru?", "How do I say hello in Korean?", "スイスの公用語は？"];
 
 pub struct Language(Desk);
 
@@ -29,8 +21,8 @@ impl HostedAgent for Language {
 impl AgentExecutor for Language {
     fn profile(&self) -> Profile {
         let skill = Skill::new(Self::ID, "Local languages", env!("CARGO_PKG_DESCRIPTION"))
-            .tags(TAGS)
-            .examples(EXAMPLES);
+            .tags(topics::TAGS)
+            .examples(topics::EXAMPLES);
         travel_agent::profile(Self::ID, skill)
     }
 

@@ -8,19 +8,11 @@ mod meals;
 mod outing;
 mod places;
 mod second_look;
+mod topics;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
 use agent_host::{HostedAgent, Setup, SetupError};
 use travel_agent::Desk;
-
-/// A host that has no model routes by these words.
-#[rustfmt::skip]
-const TAGS: &[&str] = &[
-    "travel", "food", "dishes", "eat", "cuisine", "meal", "breakfast", "lunch", "dinner", "dining", "cafe",
-    "vegetarian", "vegan", "halal", "料理", "レストラン", "グルメ", "名物", "食事", "食べ", "ランチ",
-    "ディナー", "朝食", "昼食", "夕食", "屋台", "ベジタリアン",
-];
-const EXAMPLES: &[&str] = &["What should I eat in Hanoi?", "台北でおすすめの料理は？"];
 
 pub struct Restaurant(Desk);
 
@@ -34,8 +26,9 @@ impl HostedAgent for Restaurant {
 
 impl AgentExecutor for Restaurant {
     fn profile(&self) -> Profile {
-        let skill =
-            Skill::new(Self::ID, "Local food", env!("CARGO_PKG_DESCRIPTION")).tags(TAGS).examples(EXAMPLES);
+        let skill = Skill::new(Self::ID, "Local food", env!("CARGO_PKG_DESCRIPTION"))
+            .tags(topics::TAGS)
+            .examples(topics::EXAMPLES);
         travel_agent::profile(Self::ID, skill)
     }
 

@@ -3,6 +3,7 @@
 //! `travel::plan` does the planning. This agent fetches what it needs, and lets a model choose and translate.
 
 mod selection;
+mod topics;
 mod translation;
 
 use a2a_core::{AgentExecutor, Failure, Outcome, Profile, Skill, Turn};
@@ -12,20 +13,6 @@ use travel::plan::{Draft, Outline, Plan};
 use travel_agent::{Brief, Choice, Desk, Facts, Fault, fallback_note};
 
 use crate::selection::Selection;
-
-/// A host that has no model routes by these words.
-#[rustfmt::skip]
-const TAGS: &[&str] = &[
-    "travel", "itinerary", "sights", "budget", "trip", "plan", "visit", "holiday", "vacation",
-    "sightseeing", "attractions", "hotel", "stay", "tour", "nights", "days in", "week in", "weekend",
-    "旅程", "観光", "ホテル", "予算", "旅行", "計画", "プラン", "日程", "名所", "泊", "日間", "日帰り",
-    "行きたい",
-];
-const EXAMPLES: &[&str] = &[
-    "3 days in Lisbon",
-    "What should we see in Vienna?",
-    "ウズベキスタンへの一泊の旅行を計画してください。",
-];
 
 pub struct Planner(Desk);
 
@@ -40,8 +27,8 @@ impl HostedAgent for Planner {
 impl AgentExecutor for Planner {
     fn profile(&self) -> Profile {
         let skill = Skill::new(Self::ID, "Trip planning", env!("CARGO_PKG_DESCRIPTION"))
-            .tags(TAGS)
-            .examples(EXAMPLES);
+            .tags(topics::TAGS)
+            .examples(topics::EXAMPLES);
         travel_agent::profile(Self::ID, skill)
     }
 

@@ -1,6 +1,7 @@
 //! The `caravan` binary as a user runs it.
 
 mod command;
+mod direct;
 mod guests;
 
 mod answers;
@@ -9,9 +10,11 @@ mod credentials;
 mod formats;
 #[cfg(feature = "grpc")]
 mod grpc;
+mod host;
 mod mistakes;
 mod models;
 mod resuming;
+mod reviewer;
 mod runs;
 mod settings;
 mod stored;

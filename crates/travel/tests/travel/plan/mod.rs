@@ -2,6 +2,7 @@
 
 mod budgets;
 mod checker;
+mod economies;
 mod everywhere;
 mod exports;
 mod listings;
