@@ -2,21 +2,26 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use a2a_core::store::{TaskLog, TaskStore};
-use a2a_core::{Message, TaskId, TaskState};
-use a2a_store::{Database, Location, Summary};
+use a2a_core::{EngineOptions, Message, Recovery, TaskId, TaskState};
+use a2a_store::{Location, Summary};
 use agent_host::{Settings, SettingsFlags};
 use blackboard::{Report, metadata};
 use travel::Lang;
 
 use crate::Abort;
+use crate::directory::Directory;
+use crate::recipe::{self, Recipe};
 
 /// The name of the orchestrator's file, and of its tasks among the agents'.
-const NAME: &str = "caravan";
+pub(crate) const NAME: &str = "caravan";
+/// Each step has a deadline of its own, so a run needs none.
+const NO_DEADLINE: Duration = Duration::from_secs(365 * 24 * 3600);
 
 pub(crate) struct Archive {
-    pub database: Database,
+    pub directory: Directory,
     pub runs: Arc<dyn TaskStore>,
     /// The flags that lead a later command to this store. `None` if it ends with the process.
     pub flags_to_find_it: Option<String>,
@@ -26,8 +31,7 @@ pub(crate) struct Archive {
 pub(crate) struct StoredRun(pub Vec<Summary>);
 
 impl Archive {
-    pub(crate) async fn open(flags: &SettingsFlags) -> Result<Self, Abort> {
-        let settings = Settings::load(flags)?;
+    pub(crate) async fn open(settings: Settings, flags: &SettingsFlags) -> Result<Self, Abort> {
         let location = settings.store_location(NAME)?;
         let database =
             settings.open_store(&location).await.map_err(|error| Abort::Failed(error.to_string()))?;
@@ -46,15 +50,30 @@ impl Archive {
             // The URL may hold a password.
             (Location::Postgres(_), Some(_)) => Some(format!("{config} --store URL")),
         };
-        Ok(Self { runs: database.tasks(NAME, None), database, flags_to_find_it })
+        Ok(Self {
+            runs: database.tasks(NAME, None),
+            directory: Directory::new(settings, database),
+            flags_to_find_it,
+        })
+    }
+
+    pub(crate) fn engine_options(&self, recovery: Recovery) -> EngineOptions {
+        EngineOptions {
+            store: self.runs.clone(),
+            deadline: NO_DEADLINE,
+            recovery,
+            ..EngineOptions::default()
+        }
     }
 
     /// Newest first.
     pub(crate) async fn list(&self) -> Result<Vec<StoredRun>, Abort> {
         let (mut runs, mut index_of) = (Vec::<StoredRun>::new(), HashMap::new());
-        for task in self.database.list(NAME).await? {
+        for task in self.directory.database.list(NAME).await? {
             let resumed = task.message.metadata.get(metadata::RESUMES).and_then(|tasks| tasks[0].as_str());
-            let index = *index_of.entry(resumed.map_or(task.id.clone(), TaskId::from)).or_insert(runs.len());
+            // Naming another caller's run does not join it.
+            let run = (task.caller.clone(), resumed.map_or(task.id.clone(), TaskId::from));
+            let index = *index_of.entry(run).or_insert(runs.len());
             match runs.get_mut(index) {
                 Some(run) => run.0.push(task),
                 None => runs.push(StoredRun(vec![task])),
@@ -99,9 +118,19 @@ impl StoredRun {
         &self.latest().message
     }
 
-    pub(crate) fn lang(&self) -> Lang {
-        let stored = self.message().metadata.get(metadata::LANG).and_then(|lang| lang.as_str()?.parse().ok());
-        stored.unwrap_or(Lang::En)
+    pub(crate) fn lang(&self, recipe: Option<&Recipe>) -> Lang {
+        let given = self.message().metadata.get(metadata::LANG).and_then(|lang| lang.as_str());
+        given.or_else(|| recipe?.lang.as_deref()).and_then(|lang| lang.parse().ok()).unwrap_or(Lang::En)
+    }
+
+    /// Starts the next task of a run that failed or was canceled. Two processes that resume at once
+    /// send the same message, and so get the same task.
+    pub(crate) fn resuming_message(&self) -> Message {
+        let message_id = format!("{}-resumed", self.latest().id).into();
+        let mut message = Message { message_id, task_id: None, ..self.message().clone() };
+        message.metadata.remove(recipe::KEY);
+        message
+            .with_metadata(metadata::RESUMES, self.0.iter().map(|task| task.id.as_str()).collect::<Vec<_>>())
     }
 
     /// Its task's state, or `interrupted` if that was left working by a process that is gone.

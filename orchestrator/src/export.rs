@@ -1,7 +1,7 @@
 //! A run as one document.
 
 use a2a_core::TaskState;
-use blackboard::Report;
+use blackboard::{Report, StepReport};
 use serde::Deserialize;
 use serde_json::Value;
 use travel::plan::{self, Plan};
@@ -33,7 +33,9 @@ fn markdown(report: &Report, state: &str) -> String {
     if report.state != TaskState::Completed {
         text += &format!("\n({state})\n");
     }
-    for step in report.steps.iter().filter(|step| step.state == TaskState::Completed) {
+    let is_answer =
+        |step: &&StepReport| step.state == TaskState::Completed && !(step.picks && step.text.is_empty());
+    for step in report.steps.iter().filter(is_answer) {
         text += &format!("\n## {}\n\n{}\n", one_line(&step.title), printable(step.text.trim_end()));
     }
     text

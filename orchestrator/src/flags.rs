@@ -1,6 +1,6 @@
 //! The command line.
 
-use agent_host::SettingsFlags;
+use agent_host::{ServeFlags, SettingsFlags};
 use travel::Lang;
 
 const EXAMPLES: &str = "\
@@ -8,10 +8,14 @@ Examples:
   caravan \"3 days in Lisbon\"
   caravan \"ウズベキスタンへの一泊の旅行を計画してください。\" --offline
   caravan \"a week in Peru\" --model ollama/qwen3:4b-instruct-2507-q4_K_M
+  caravan \"4 days in Paris for under 600 euros\" --workflow reviewed
+  caravan \"what is 50 euros in baht\" --workflow routed
   caravan \"make it cheaper\" --continue RUN
   caravan export RUN --format ics > trip.ics
   caravan \"a weekend in Rome\" --agents localhost:10001,localhost:10004
   caravan send localhost:10004 \"what is 50 euros in baht\"
+  caravan agents add localhost:8080
+  caravan serve
 
 RUN is a run's id, or the start of it.
 Exit codes: 0 completed, 1 failed, 2 wrong usage or settings, 3 waiting for an answer, 130 interrupted";
@@ -23,7 +27,7 @@ pub(crate) struct Flags {
     /// What you want, in Japanese or English
     pub prompt: Vec<String>,
 
-    /// A shipped workflow, or a workflow file
+    /// sequential, parallel, reviewed, routed, or a workflow file
     #[arg(long, value_name = "NAME|FILE", default_value = "sequential")]
     pub workflow: String,
 
@@ -85,7 +89,7 @@ pub(crate) enum Command {
     Delete { run: String },
     /// Send one message to any A2A agent
     Send {
-        /// host:port, a URL, or the URL of the agent's card
+        /// host:port, a URL, the URL of the agent's card, or a name from `caravan agents list`
         url: String,
         text: Vec<String>,
     },
@@ -94,6 +98,41 @@ pub(crate) enum Command {
         /// host:port, a URL, or the URL of the card
         url: String,
     },
+    /// Add, list and remove the agents that steps can call by name or skill
+    #[command(subcommand)]
+    Agents(AgentsCommand),
+    /// Offer the workflows as one A2A agent, on port 10000
+    Serve(Serve),
+}
+
+#[derive(clap::Subcommand)]
+pub(crate) enum AgentsCommand {
+    /// Register an agent
+    Add {
+        /// host:port, a URL, or the URL of the agent's card
+        url: String,
+        /// Its name here [default: made from its card's]
+        #[arg(long)]
+        name: Option<String>,
+    },
+    /// List every known agent, with its health and skills
+    List,
+    /// Remove a registered agent
+    Remove { name: String },
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Serve {
+    /// Offer this workflow in place of the shipped ones; repeat it for more, and the first is the default
+    #[arg(long, value_name = "NAME|FILE")]
+    pub workflow: Vec<String>,
+
+    /// Serve this one bundled or declared agent instead
+    #[arg(long, value_name = "NAME", conflicts_with = "workflow")]
+    pub agent: Option<String>,
+
+    #[command(flatten)]
+    pub door: ServeFlags,
 }
 
 impl Flags {

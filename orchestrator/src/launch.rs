@@ -3,37 +3,53 @@
 use std::process::ExitCode;
 
 use a2a_core::{Message, TaskState};
-use agent_host::{Settings, SettingsFlags};
-use blackboard::{Report, Workflow, metadata, saved};
+use agent_host::Settings;
+use blackboard::{Report, metadata};
 use travel::Lang;
 
-use crate::archive::Archive;
+use crate::archive::{Archive, StoredRun};
+use crate::directory::Directory;
 use crate::flags::Flags;
 use crate::recipe::Recipe;
 use crate::run::{Run, Start};
 use crate::screen::Screen;
-use crate::seating::Cast;
+use crate::seating::Casting;
 use crate::{Abort, manage, workflows};
 
 pub(crate) async fn new(archive: &Archive, flags: &Flags) -> Result<ExitCode, Abort> {
-    let (message, lang) = prompt(&flags.prompt, flags.lang, None)?;
-    let workflow = workflows::load(&flags.workflow)?;
-    let cast = match flags.agents.as_slice() {
-        [] => bundled_or_named(&workflow, &flags.settings, &flags.settings, |_| false)?,
-        addresses => Cast::of_addresses(addresses, &flags.settings)?,
-    };
-    begin(archive, flags, (message, lang), cast, Recipe::new(workflow, false, &flags.settings)).await
+    let prompt = prompt(&flags.prompt, flags.lang, None)?;
+    let recipe =
+        Recipe::new(Some(&workflows::short_name(&flags.workflow)), workflows::load(&flags.workflow)?);
+    begin(archive, flags, prompt, recipe, Casting::of_addresses(&flags.agents)?).await
 }
 
+/// `agent` is an address, or the name of a known agent.
 pub(crate) async fn send(
     archive: &Archive,
     flags: &Flags,
-    url: &str,
+    agent: &str,
     text: &[String],
 ) -> Result<ExitCode, Abort> {
     let prompt = prompt(text, flags.lang, None)?;
-    let cast = Cast::of_addresses(&[url.to_owned()], &flags.settings)?;
-    begin(archive, flags, prompt, cast, Recipe::new(Workflow::bare(), true, &flags.settings)).await
+    match Recipe::chat_with(agent.trim(), &archive.directory).await? {
+        Some(recipe) => begin(archive, flags, prompt, recipe, Casting::default()).await,
+        None => {
+            begin(archive, flags, prompt, Recipe::bare(), Casting::of_addresses(&[agent.to_owned()])?).await
+        }
+    }
+}
+
+async fn begin(
+    archive: &Archive,
+    flags: &Flags,
+    (message, lang): (Message, Lang),
+    recipe: Recipe,
+    casting: Casting,
+) -> Result<ExitCode, Abort> {
+    casting.check(&recipe.workflow, &archive.directory, &flags.settings.model)?;
+    let screen = Screen::new(flags.format(), recipe.bare, lang);
+    let run = Run::new(archive, Default::default(), Report::new(None, message.text()), screen);
+    run.execute(&archive.directory, casting, recipe.with_flags(&flags.settings), Start::Task(message)).await
 }
 
 pub(crate) async fn follow_up(archive: &Archive, flags: &Flags, run: &str) -> Result<ExitCode, Abort> {
@@ -44,15 +60,15 @@ pub(crate) async fn follow_up(archive: &Archive, flags: &Flags, run: &str) -> Re
             "run {id} is {state}, and only a completed run takes a follow-up; use `caravan resume {id}`"
         )));
     }
-    let (mut message, lang) = prompt(&flags.prompt, flags.lang, Some(run.lang()))?;
+    let earlier = recipe_of(&run, &archive.logs(&run).await?)?;
+    let (mut message, lang) = prompt(&flags.prompt, flags.lang, Some(run.lang(Some(&earlier))))?;
     message.context_id = run.message().context_id.clone();
     let was_chosen = run.message().metadata.get(metadata::LANG_CHOSEN).is_some_and(|it| *it == true);
     let message = message.with_metadata(metadata::LANG_CHOSEN, was_chosen || flags.lang.is_some());
     let message = message.with_metadata(metadata::FOLLOWS, run.latest().id.as_str());
-    let earlier = Recipe::of(&run, &archive.logs(&run).await?)?.with_agents(&flags.agents)?;
-    let settings = earlier.flags(&flags.settings)?;
-    let cast = bundled_or_named(&earlier.workflow, &settings, &flags.settings, |_| false)?;
-    begin(archive, flags, (message, lang), cast, Recipe::new(earlier.workflow, earlier.bare, &settings)).await
+    let screen = Screen::new(flags.format(), earlier.bare, lang);
+    let next = Run::new(archive, run.latest().caller.clone(), Report::new(None, message.text()), screen);
+    go_on(archive, flags, next, earlier, Casting::default(), Start::Task(message)).await
 }
 
 pub(crate) async fn resume(
@@ -79,53 +95,42 @@ pub(crate) async fn resume(
             )));
         }
         (TaskState::Completed, None) => return manage::show(archive, id.as_str(), flags.format()).await,
-        (state, None) if state.is_final() => {
-            let tasks: Vec<_> = run.0.iter().map(|task| task.id.as_str()).collect();
-            // Two processes that resume at once send the same message, and so get the same task.
-            let message = Message {
-                message_id: format!("{}-resumed", latest.id).into(),
-                task_id: None,
-                ..latest.message.clone()
-            };
-            Start::Task(message.with_metadata(metadata::RESUMES, tasks))
-        }
+        (state, None) if state.is_final() => Start::Task(run.resuming_message()),
         (_, None) => Start::Attach(latest.id.clone()),
     };
 
     let logs = archive.logs(&run).await?;
-    let earlier = Recipe::of(&run, &logs)?.with_agents(&flags.agents)?;
-    let settings = earlier.flags(&flags.settings)?;
-    let is_finished = |step: &str| logs.iter().any(|log| saved::has_finished(log, step));
-    let cast = bundled_or_named(&earlier.workflow, &settings, &flags.settings, is_finished)?;
+    let earlier = recipe_of(&run, &logs)?;
+    let casting = Casting { finished: Some(earlier.finished_steps(&logs)), ..Casting::default() };
     // The events of the task that goes on are read again, from the engine.
     let over =
         if matches!(start, Start::Task(_)) { &logs[..] } else { &logs[..logs.len().saturating_sub(1)] };
-    let screen = Screen::new(flags.format(), earlier.bare, run.lang());
-    let recipe = Recipe::new(earlier.workflow, earlier.bare, &settings);
-    Run::new(archive, run.report(over), screen).execute(cast, recipe, start).await
+    let screen = Screen::new(flags.format(), earlier.bare, run.lang(Some(&earlier)));
+    let next = Run::new(archive, latest.caller.clone(), run.report(over), screen);
+    go_on(archive, flags, next, earlier, casting, start).await
 }
 
-async fn begin(
+/// Uses the earlier run's settings. Only the `--model` flags that were given just now are refused
+/// when they have no effect.
+async fn go_on(
     archive: &Archive,
     flags: &Flags,
-    (message, lang): (Message, Lang),
-    cast: Cast,
-    recipe: Recipe,
+    run: Run<'_>,
+    earlier: Recipe,
+    casting: Casting,
+    start: Start,
 ) -> Result<ExitCode, Abort> {
-    let screen = Screen::new(flags.format(), recipe.bare, lang);
-    Run::new(archive, Report::new(None, message.text()), screen)
-        .execute(cast, recipe, Start::Task(message))
-        .await
+    let settings = earlier.flags(&flags.settings)?;
+    let recipe = earlier.with_agents(&flags.agents)?.with_flags(&settings);
+    let directory = Directory::new(Settings::load(&settings)?, archive.directory.database.clone());
+    casting.check(&recipe.workflow, &directory, &flags.settings.model)?;
+    run.execute(&directory, casting, recipe, start).await
 }
 
-/// Only the `--model` flags that were `given` just now are refused when they have no effect.
-fn bundled_or_named(
-    workflow: &Workflow,
-    flags: &SettingsFlags,
-    given: &SettingsFlags,
-    is_finished: impl Fn(&str) -> bool,
-) -> Result<Cast, Abort> {
-    Cast::of_workflow(workflow, &Settings::load(flags)?, &given.model, is_finished)
+fn recipe_of(run: &StoredRun, logs: &[a2a_core::store::TaskLog]) -> Result<Recipe, Abort> {
+    Recipe::among(logs)?.ok_or_else(|| {
+        Abort::Usage(format!("run {} was sent to a server and did no work; send it there again", run.id()))
+    })
 }
 
 /// A follow-up is too short to tell its language by, so it keeps that of the conversation.

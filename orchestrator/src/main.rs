@@ -1,25 +1,31 @@
 //! `caravan`: runs A2A agents over a blackboard.
 
+mod agents;
 mod archive;
 mod bundled;
 mod card;
 mod contact;
+mod directory;
 mod export;
 mod flags;
 mod in_process;
 mod launch;
 mod manage;
 mod recipe;
+mod registry;
 mod run;
 mod screen;
 mod seating;
+mod serve;
+mod team;
 mod workflows;
 
 use std::process::ExitCode;
 
 use a2a_core::store::StoreError;
-use agent_host::{SetupError, USAGE_EXIT_CODE};
+use agent_host::{Settings, SetupError, USAGE_EXIT_CODE};
 use clap::Parser;
+use tokio::runtime::Builder;
 use tracing::level_filters::LevelFilter;
 
 use archive::Archive;
@@ -29,6 +35,21 @@ use flags::{Command, Flags, Format};
 enum Abort {
     Usage(String),
     Failed(String),
+}
+
+impl Abort {
+    fn message(&self) -> &str {
+        let (Self::Usage(message) | Self::Failed(message)) = self;
+        message
+    }
+
+    fn about(self, step: &str) -> Self {
+        match self {
+            Self::Usage(message) if message.starts_with(step) => Self::Usage(message),
+            Self::Usage(message) => Self::Usage(format!("{step}: {message}")),
+            Self::Failed(message) => Self::Failed(format!("{step}: {message}")),
+        }
+    }
 }
 
 impl From<SetupError> for Abort {
@@ -43,9 +64,13 @@ impl From<StoreError> for Abort {
     }
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> ExitCode {
-    let (message, code) = match command(&Flags::parse()).await {
+fn main() -> ExitCode {
+    let flags = Flags::parse();
+    // One run has no use for more threads, and starting them would be much of its cost.
+    let is_server = matches!(flags.command, Some(Command::Serve(_)));
+    let mut runtime = if is_server { Builder::new_multi_thread() } else { Builder::new_current_thread() };
+    let runtime = runtime.enable_all().build().expect("the system has threads and timers");
+    let (message, code) = match runtime.block_on(command(&flags)) {
         Ok(code) => return code,
         Err(Abort::Usage(message)) => (message, ExitCode::from(USAGE_EXIT_CODE)),
         Err(Abort::Failed(message)) => (message, ExitCode::FAILURE),
@@ -55,12 +80,16 @@ async fn main() -> ExitCode {
 }
 
 async fn command(flags: &Flags) -> Result<ExitCode, Abort> {
+    if let Some(Command::Serve(serve)) = &flags.command {
+        agent_host::init_logs(LevelFilter::INFO)?;
+        return serve::command(serve, &flags.settings).await;
+    }
     agent_host::init_logs(LevelFilter::ERROR)?;
     let format = flags.format();
     if let Some(Command::Card { url }) = &flags.command {
         return card::show(url, &flags.settings, format == Format::Json).await;
     }
-    let archive = Archive::open(&flags.settings).await?;
+    let archive = Archive::open(Settings::load(&flags.settings)?, &flags.settings).await?;
     let result = match &flags.command {
         None => match &flags.follows {
             None => launch::new(&archive, flags).await,
@@ -74,8 +103,9 @@ async fn command(flags: &Flags) -> Result<ExitCode, Abort> {
         Some(Command::Show { run }) => manage::show(&archive, run, format).await,
         Some(Command::Export { run }) => manage::export(&archive, run, format).await,
         Some(Command::Delete { run }) => manage::delete(&archive, run).await,
-        Some(Command::Card { .. }) => unreachable!("a card needs no store, and was shown above"),
+        Some(Command::Agents(command)) => agents::command(&archive.directory, command, format).await,
+        Some(Command::Card { .. } | Command::Serve(_)) => unreachable!("these were done above"),
     };
-    archive.database.close().await;
+    archive.directory.database.close().await;
     result
 }

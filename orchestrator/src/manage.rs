@@ -40,7 +40,9 @@ pub(crate) async fn show(archive: &Archive, typed: &str, format: Format) -> Resu
     let run = archive.find(typed).await?;
     let logs = archive.logs(&run).await?;
     let report = run.report(&logs);
-    let mut screen = Screen::new(format, Recipe::of(&run, &logs)?.bare, run.lang());
+    let recipe = Recipe::among(&logs)?;
+    let mut screen =
+        Screen::new(format, recipe.as_ref().is_some_and(|it| it.bare), run.lang(recipe.as_ref()));
     screen.replay(&report);
     screen
         .finish(&report, archive.flags_to_find_it.as_deref().filter(|_| !run.latest().is_running_elsewhere))
@@ -61,7 +63,7 @@ pub(crate) async fn delete(archive: &Archive, typed: &str) -> Result<ExitCode, A
     let mut tasks: Vec<_> = run.0.iter().map(|task| task.id.clone()).collect();
     // A run that is too damaged to read can still be deleted.
     tasks.extend(archive.logs(&run).await.unwrap_or_default().iter().flat_map(saved::agents_tasks));
-    archive.database.delete(&tasks).await?;
+    archive.directory.database.delete(&tasks).await?;
     screen::aside(&format!("Deleted run {}.", run.id()));
     Ok(ExitCode::SUCCESS)
 }

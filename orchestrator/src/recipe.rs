@@ -1,61 +1,99 @@
-//! What a run needs in order to go on days later, from another folder. It is stored in the run's
-//! first message, and as a step whenever the run is resumed, so it only ever gains optional keys.
+//! What a run needs in order to go on days later, from another folder. The command line puts it in the
+//! run's first message; a server, and every resume, save it as a step. It only ever gains optional keys.
 
 use std::path::PathBuf;
 
-use a2a_core::store::TaskLog;
-use agent_host::SettingsFlags;
-use blackboard::Workflow;
+use a2a_core::store::{Entry, TaskLog};
+use agent_host::{Settings, SettingsFlags};
+use blackboard::{Blackboard, Seat, Step, Workflow, saved};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::Abort;
-use crate::archive::StoredRun;
+use crate::directory::{Directory, as_address};
 
 pub(crate) const KEY: &str = "recipe";
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Recipe {
+    pub name: Option<String>,
     /// With one step for each agent, and the address of each that came from `--agents`.
     pub workflow: Workflow,
-    /// It is a `send`, whose answer has no heading.
+    /// It is a message to one agent, whose answer has no heading.
     pub bare: bool,
+    /// The steps that were made for registered agents.
+    #[serde(default)]
+    pub offered: Vec<String>,
+    /// For a message that names no language.
+    pub lang: Option<String>,
     config: Option<PathBuf>,
     models: Vec<String>,
     offline: bool,
 }
 
 impl Recipe {
-    pub(crate) fn new(workflow: Workflow, bare: bool, flags: &SettingsFlags) -> Self {
+    pub(crate) fn new(name: Option<&str>, workflow: Workflow) -> Self {
+        Self { name: name.map(Into::into), workflow, ..Self::default() }
+    }
+
+    pub(crate) fn bare() -> Self {
+        Self { bare: true, ..Self::new(None, Workflow::bare()) }
+    }
+
+    /// `None` if no agent has that name.
+    pub(crate) async fn chat_with(name: &str, directory: &Directory) -> Result<Option<Self>, Abort> {
+        let mut recipe = Self::bare();
+        recipe.workflow.recast(vec![Step::new(name, name)]);
+        Ok(directory.find(name).await?.map(|_| recipe))
+    }
+
+    pub(crate) fn with_flags(self, flags: &SettingsFlags) -> Self {
         let config =
             flags.config.as_ref().map(|path| std::path::absolute(path).unwrap_or_else(|_| path.clone()));
         let models = flags.model.iter().map(|flag| flag.text.clone()).collect();
-        Self { workflow, bare, config, models, offline: flags.offline }
+        Self { config, models, offline: flags.offline, ..self }
     }
 
-    pub(crate) fn of(run: &StoredRun, logs: &[TaskLog]) -> Result<Self, Abort> {
-        let saved = logs.last().and_then(|log| log.steps().remove(KEY));
-        let stored = saved.as_ref().or(run.message().metadata.get(KEY)).unwrap_or(&Value::Null);
-        Self::deserialize(stored)
-            .map_err(|error| Abort::Failed(format!("the run's record cannot be read: {error}")))
+    /// The latest in a run's tasks. A served run that ended before it found its agents has none.
+    pub(crate) fn among(logs: &[TaskLog]) -> Result<Option<Self>, Abort> {
+        let stored = logs.iter().rev().find_map(|log| {
+            let saved = log.entries.iter().rev().find_map(|entry| match &**entry {
+                Entry::Step { key, value } if key == KEY => Some(value),
+                _ => None,
+            });
+            saved.or_else(|| match &**log.entries.first()? {
+                Entry::Received(message) => message.metadata.get(KEY),
+                _ => None,
+            })
+        });
+        let recipe = stored.map(Self::deserialize).transpose();
+        recipe.map_err(|error| Abort::Failed(format!("the run's record cannot be read: {error}")))
     }
 
     pub(crate) fn to_json(&self) -> Result<Value, Abort> {
         serde_json::to_value(self).map_err(|error| Abort::Usage(format!("--config: {error}")))
     }
 
-    /// Gives the steps, in order, agents that have moved.
+    pub(crate) fn finished_steps(&self, logs: &[TaskLog]) -> Vec<String> {
+        let ids = self.workflow.steps().iter().map(|step| step.id.clone());
+        ids.filter(|id| logs.iter().any(|log| saved::has_finished(log, id))).collect()
+    }
+
+    /// Gives the workers, in order, agents that have moved.
     pub(crate) fn with_agents(mut self, addresses: &[String]) -> Result<Self, Abort> {
-        let steps = &mut self.workflow.steps;
-        if !addresses.is_empty() && addresses.len() != steps.len() {
+        if addresses.is_empty() {
+            return Ok(self);
+        }
+        let workers: Vec<_> = self.workflow.workers().cloned().collect();
+        if addresses.len() != workers.len() {
+            let steps = workers.len();
             return Err(Abort::Usage(format!(
-                "--agents needs one address for each step, and the run has {}",
-                steps.len()
+                "--agents needs one address for each step, and the run has {steps}"
             )));
         }
-        for (step, address) in steps.iter_mut().zip(addresses) {
-            *step = step.clone().with_agent(crate::seating::as_address(address.trim()));
-        }
+        let moved =
+            workers.into_iter().zip(addresses).map(|(step, to)| step.with_agent(as_address(to.trim())));
+        self.workflow.recast(moved.collect());
         Ok(self)
     }
 
@@ -70,5 +108,9 @@ impl Recipe {
             flags.model.splice(..0, earlier.map_err(Abort::Usage)?);
         }
         Ok(flags)
+    }
+
+    pub(crate) fn blackboard(self, seats: Vec<Seat>, settings: &Settings) -> Blackboard {
+        Blackboard::new(self.workflow, seats, settings.runs.blackboard_kilobytes.get() as usize * 1024)
     }
 }

@@ -6,23 +6,22 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use a2a_core::{
-    Caller, Engine, EngineOptions, Error, ErrorKind, Follower, Message, Part, Recovery, Role, Sent, TaskId,
-    TaskState, TaskStatus,
+    Caller, Engine, Error, ErrorKind, Follower, Message, Part, Recovery, Role, Sent, TaskId, TaskState,
+    TaskStatus,
 };
-use blackboard::{Blackboard, Report};
+use blackboard::Report;
 use futures::FutureExt;
 use futures::future::FusedFuture;
 
 use crate::Abort;
 use crate::archive::Archive;
+use crate::directory::Directory;
 use crate::recipe::{self, Recipe};
 use crate::screen::Screen;
-use crate::seating::Cast;
+use crate::seating::Casting;
 
 const WAITING_EXIT_CODE: u8 = 3;
 const INTERRUPTED_EXIT_CODE: u8 = 130;
-/// Each step has a deadline of its own, so the run needs none.
-const NO_DEADLINE: Duration = Duration::from_secs(365 * 24 * 3600);
 
 const STORE_TRIES: u32 = 40;
 const STORE_PAUSE: Duration = Duration::from_millis(250);
@@ -38,31 +37,33 @@ pub(crate) enum Start {
 
 pub(crate) struct Run<'a> {
     archive: &'a Archive,
+    /// A run that came through a server belongs to whoever sent it.
+    caller: Caller,
     report: Report,
     screen: Screen,
     interrupt: Pin<Box<dyn FusedFuture<Output = ()>>>,
 }
 
 impl<'a> Run<'a> {
-    pub(crate) fn new(archive: &'a Archive, report: Report, screen: Screen) -> Self {
-        Self { archive, report, screen, interrupt: Box::pin(agent_host::stop_signal().fuse()) }
+    pub(crate) fn new(archive: &'a Archive, caller: Caller, report: Report, screen: Screen) -> Self {
+        Self { archive, caller, report, screen, interrupt: Box::pin(agent_host::stop_signal().fuse()) }
     }
 
     pub(crate) async fn execute(
         mut self,
-        cast: Cast,
+        directory: &Directory,
+        casting: Casting,
         mut recipe: Recipe,
         start: Start,
     ) -> Result<ExitCode, Abort> {
         let seats = tokio::select! {
-            seats = cast.take_seats(&recipe.workflow, &self.archive.database) => Some(seats),
+            seats = casting.seat(&mut recipe, directory) => Some(seats),
             () = &mut self.interrupt => None,
         };
         match seats {
             Some(Ok(seats)) => {
-                recipe.workflow.steps = seats.iter().map(|seat| seat.step.clone()).collect();
-                let record = recipe.to_json()?;
-                let mut blackboard = Blackboard::new(recipe.workflow, seats);
+                let (record, lang) = (recipe.to_json()?, recipe.lang.clone());
+                let mut blackboard = recipe.blackboard(seats, &directory.settings).assuming(None, lang);
                 if self.report.run.is_some() {
                     blackboard = blackboard.saving(recipe::KEY, record.clone());
                 }
@@ -70,14 +71,8 @@ impl<'a> Run<'a> {
                     Start::Task(message) => Start::Task(message.with_metadata(recipe::KEY, record)),
                     other => other,
                 };
-                let store = self.archive.runs.clone();
-                let options = EngineOptions {
-                    store,
-                    deadline: NO_DEADLINE,
-                    recovery: Recovery::WhenFollowed,
-                    ..EngineOptions::default()
-                };
-                let engine = Engine::with_options(blackboard, options);
+                let engine =
+                    Engine::with_options(blackboard, self.archive.engine_options(Recovery::WhenFollowed));
                 if let Err(error) = self.converse(&engine, start).await {
                     self.settle(TaskState::Failed, Some(error.message));
                 }
@@ -100,13 +95,14 @@ impl<'a> Run<'a> {
     /// Follows the task, and passes the user's replies on for as long as agents ask and the user answers.
     async fn converse(&mut self, engine: &Engine, start: Start) -> Result<(), Error> {
         let mut follower = match start {
-            Start::Task(message) | Start::Reply(message) => send(engine, message).await?,
-            Start::Attach(task) => engine.subscribe(&Caller::default(), &task).await?.ending_at_questions(),
+            Start::Task(message) | Start::Reply(message) => send(engine, &self.caller, message).await?,
+            Start::Attach(task) => engine.subscribe(&self.caller, &task).await?.ending_at_questions(),
         };
         let log = follower.log();
         self.report.run.get_or_insert_with(|| log.head.id.clone());
         log.events().for_each(|event| drop(self.report.apply(event)));
-        self.screen.catch_up(&self.report);
+        self.report.reopen();
+        self.screen.show(&self.report, None);
         loop {
             self.follow(engine, &log.head.id, follower).await?;
             if !self.report.state.is_waiting() || !std::io::stdin().is_terminal() || !self.screen.can_ask() {
@@ -117,13 +113,16 @@ impl<'a> Run<'a> {
                 () = &mut self.interrupt => None,
             };
             let Some(reply) = reply else { return Ok(()) };
-            follower = send(engine, Message::user(reply).in_task(&log.head.id, &log.head.context_id)).await?;
+            follower =
+                send(engine, &self.caller, Message::user(reply).in_task(&log.head.id, &log.head.context_id))
+                    .await?;
         }
     }
 
     async fn follow(&mut self, engine: &Engine, task: &TaskId, mut follower: Follower) -> Result<(), Error> {
         // The task's own events tell how it ended, so a cancel that comes too late needs no handling.
-        let cancel = async || drop(engine.cancel(&Caller::default(), task).await);
+        let caller = self.caller.clone();
+        let cancel = async || drop(engine.cancel(&caller, task).await);
         let mut tries = 0;
         loop {
             let events = tokio::select! {
@@ -169,8 +168,8 @@ impl<'a> Run<'a> {
     }
 }
 
-async fn send(engine: &Engine, message: Message) -> Result<Follower, Error> {
-    match engine.send(&Caller::default(), message).await? {
+async fn send(engine: &Engine, caller: &Caller, message: Message) -> Result<Follower, Error> {
+    match engine.send(caller, message).await? {
         Sent::Task(follower) => Ok(follower),
         Sent::Reply(_) => unreachable!("a workflow always runs as a task"),
     }

@@ -1,148 +1,156 @@
-//! Who takes each step: an agent somewhere else, or a bundled one started in this process.
+//! Who takes each step. Every card is read first, so that nothing is spent on a run that cannot finish.
 
-use a2a_core::Client;
-use a2a_store::Database;
-use agent_host::{ModelFlag, Prepared, Settings, SettingsFlags};
-use blackboard::{Seat, Step, Workflow};
+use std::collections::HashMap;
+
+use agent_host::ModelFlag;
+use blackboard::{Agent, Seat, Step, Wanted, Workflow};
 use futures::future::join_all;
 
-use crate::contact::{self, Contact};
-use crate::{Abort, bundled, in_process};
+use crate::directory::{self, Directory, Place, as_address, free_name, in_health_time, is_address};
+use crate::recipe::Recipe;
+use crate::{Abort, contact, screen};
 
-/// The agents of a run, chosen but not yet contacted.
-pub(crate) struct Cast(Vec<Member>);
-
-struct Member {
-    /// `None` for an agent from `--agents`, whose card names its step.
-    step: Option<Step>,
-    place: Place,
+/// What a run asks for besides its workflow.
+#[derive(Default)]
+pub(crate) struct Casting {
+    /// These agents take the workers' places.
+    pub addresses: Vec<String>,
+    /// The run has begun, so its steps stay as they are. These have their answers.
+    pub finished: Option<Vec<String>>,
 }
 
-enum Place {
-    /// The step is finished.
-    NotNeeded,
-    Here(Prepared),
-    /// An address, and what the user can do when nothing answers there.
-    Elsewhere {
-        contact: Box<Contact>,
-        remedy: String,
-    },
-}
-
-impl Cast {
-    pub(crate) fn of_addresses(addresses: &[String], flags: &SettingsFlags) -> Result<Self, Abort> {
-        if !flags.model.is_empty() {
-            return Err(model_is_set_elsewhere("each agent in --agents"));
-        }
-        let addresses = addresses.iter().map(|address| address.trim()).filter(|address| !address.is_empty());
-        let settings = Settings::load(flags)?;
-        contact::warn_of_idle_settings(&settings);
-        let member = |address| Ok(Member { step: None, place: at(address, &settings)? });
-        let members = addresses.map(member).collect::<Result<Vec<_>, Abort>>()?;
-        if members.is_empty() {
+impl Casting {
+    pub(crate) fn of_addresses(typed: &[String]) -> Result<Self, Abort> {
+        let addresses = typed.iter().map(|address| address.trim()).filter(|address| !address.is_empty());
+        let addresses: Vec<_> = addresses.map(as_address).collect();
+        if addresses.is_empty() && !typed.is_empty() {
             return Err(Abort::Usage("the agent's address is empty; give host:port or a URL".into()));
         }
-        Ok(Self(members))
+        Ok(Self { addresses, finished: None })
     }
 
-    pub(crate) fn of_workflow(
+    /// Brings the recipe's workflow to its final form, and finds the agents for each of its steps.
+    pub(crate) async fn seat(self, recipe: &mut Recipe, directory: &Directory) -> Result<Vec<Seat>, Abort> {
+        let mut reached = HashMap::new();
+        if !self.addresses.is_empty() {
+            let agents = join_all(self.addresses.iter().map(|address| directory.agent(address))).await;
+            let agents = agents.into_iter().collect::<Result<Vec<_>, _>>()?;
+            recast(&mut recipe.workflow, &agents);
+            reached.extend(agents.into_iter().map(|agent| (agent.name.clone(), agent)));
+        }
+        if self.finished.is_none() && recipe.workflow.takes_registered() {
+            offer_registered(recipe, directory).await?;
+        }
+        let (workflow, finished) = (&recipe.workflow, self.finished.unwrap_or_default());
+        let seats = workflow.steps().iter().map(async |step| {
+            let is_finished = finished.contains(&step.id);
+            if is_finished && !workflow.has_review() {
+                return Ok(Err("it has finished".into()));
+            }
+            let finding = async {
+                match step.wanted() {
+                    Wanted::Skill(skill) => directory.with_skill(skill).await,
+                    Wanted::Agent(name) if reached.contains_key(name) => Ok(vec![reached[name].clone()]),
+                    Wanted::Agent(name) => Ok(vec![directory.agent(name).await?]),
+                }
+            };
+            let is_offered = recipe.offered.contains(&step.id);
+            let is_dispensable = step.optional || is_finished || workflow.is_picked(step);
+            match if is_offered { in_health_time(finding).await } else { finding.await } {
+                Ok(agents) => Ok(Ok(agents)),
+                Err(Abort::Failed(cause)) if is_dispensable => Ok(Err(cause)),
+                Err(abort) if is_offered || (step.optional && matches!(step.wanted(), Wanted::Skill(_))) => {
+                    Ok(Err(abort.message().to_owned()))
+                }
+                Err(abort) => Err(abort.about(&step.id)),
+            }
+        });
+        join_all(seats).await.into_iter().collect()
+    }
+
+    /// Refuses a `--model` that would have no effect, and warns of settings that have none.
+    pub(crate) fn check(
+        &self,
         workflow: &Workflow,
-        settings: &Settings,
+        directory: &Directory,
         models: &[ModelFlag],
-        is_finished: impl Fn(&str) -> bool,
-    ) -> Result<Self, Abort> {
-        let names: Vec<_> = workflow.steps.iter().map(Step::agent).collect();
+    ) -> Result<(), Abort> {
+        let settings = &directory.settings;
+        let is_replaced =
+            |step: &Step| !self.addresses.is_empty() && workflow.workers().any(|it| it.id == step.id);
+        let own = directory.own_entries();
+        let names_of = |step: &'_ Step| match step.wanted() {
+            Wanted::Agent(name) => vec![name.to_owned()],
+            Wanted::Skill(_) => own.iter().map(|entry| entry.name.clone()).collect(),
+        };
+        let names: Vec<_> =
+            workflow.steps().iter().filter(|step| !is_replaced(step)).flat_map(names_of).collect();
+        let is_inside =
+            |name: &&String| own.iter().any(|it| it.name == **name && matches!(it.place, Place::Inside));
         for flag in models {
             let meant: Vec<_> =
                 names.iter().filter(|name| flag.step.as_ref().is_none_or(|it| it == *name)).collect();
             let step = flag.step.as_deref().unwrap_or("every agent");
-            if meant.is_empty() {
-                return Err(Abort::Usage(format!(
-                    "--model names {step}, but the agents are {}",
-                    names.join(", ")
-                )));
-            }
-            if meant.iter().all(|name| settings.url_of(name).is_some() || is_address(name)) {
-                return Err(model_is_set_elsewhere(step));
+            match (meant.is_empty(), self.addresses.is_empty()) {
+                (true, false) => return Err(model_is_set_elsewhere("each agent in --agents")),
+                (true, true) => {
+                    return Err(Abort::Usage(format!(
+                        "--model names {step}, but the agents are {}",
+                        names.join(", ")
+                    )));
+                }
+                (false, _) if !meant.iter().any(is_inside) => return Err(model_is_set_elsewhere(step)),
+                (false, _) => {}
             }
         }
         contact::warn_of_idle_settings(settings);
-        for name in settings.agents.keys() {
-            let is_called = |url| names.iter().any(|agent| contact::is_same_agent(agent, url));
-            let is_used = names.contains(&name.as_str()) || settings.url_of(name).is_some_and(is_called);
-            if !is_used && bundled::AGENTS.iter().all(|agent| agent.id != name) {
-                crate::screen::aside(&format!(
-                    "warning: the settings have agents.{name}, which no step uses"
-                ));
+        for name in
+            settings.agents.keys().filter(|name| self.addresses.is_empty() && !directory::is_built_in(name))
+        {
+            let is_called =
+                |url| names.iter().any(|agent| is_address(agent) && contact::is_same_agent(agent, url));
+            let is_declared = settings.declared_agents().any(|declared| declared == name);
+            if !names.contains(name) && !is_declared && !settings.url_of(name).is_some_and(is_called) {
+                screen::aside(&format!("warning: the settings have agents.{name}, which no step uses"));
             }
         }
-        let member = |step: &Step| {
-            let place = if is_finished(&step.id) { Place::NotNeeded } else { place_of(step, settings)? };
-            Ok(Member { step: Some(step.clone()), place })
+        Ok(())
+    }
+}
+
+/// An agent whose card has a worker's name gets that worker's title and task.
+fn recast(workflow: &mut Workflow, agents: &[Agent]) {
+    let mut steps: Vec<Step> = Vec::new();
+    for agent in agents {
+        let name = &agent.client.card().profile.name;
+        let is_kept = |id: &str| {
+            workflow.steps().iter().any(|step| step.id == id) && workflow.workers().all(|step| step.id != id)
         };
-        workflow.steps.iter().map(member).collect::<Result<_, _>>().map(Self)
+        let id = free_name(name, |id| is_kept(id) || steps.iter().any(|step| step.id == id));
+        let namesake = workflow.workers().find(|step| step.id == directory::plain_name(name)).cloned();
+        let mut step = namesake.unwrap_or_else(|| Step::new(&id, name)).with_agent(&agent.name);
+        step.id = id;
+        steps.push(step);
     }
-
-    /// Starts the bundled agents and reads every card, so that nothing is spent on a run that
-    /// cannot finish.
-    pub(crate) async fn take_seats(
-        self,
-        workflow: &Workflow,
-        database: &Database,
-    ) -> Result<Vec<Seat>, Abort> {
-        let reached = self.0.into_iter().map(async |Member { step, place }| {
-            let address = match &place {
-                Place::Elsewhere { contact, .. } => as_address(&contact.address),
-                Place::Here(_) | Place::NotNeeded => String::new(),
-            };
-            (step, address, reach(place, database).await)
-        });
-        let mut seats: Vec<Seat> = Vec::new();
-        for (step, address, client) in join_all(reached).await {
-            let client = client.map_err(|abort| match (abort, &step) {
-                (Abort::Failed(cause), Some(step)) => Abort::Failed(format!("{}: {cause}", step.id)),
-                (abort, _) => abort,
-            })?;
-            let profile = client.as_ref().map(|client| &client.card().profile);
-            let name = profile.map_or("", |profile| &profile.name);
-            let step = step.unwrap_or_else(|| step_for(name, workflow, &seats).with_agent(address));
-            seats.push(Seat {
-                step,
-                backend: profile.and_then(agent_host::backend_of).map(Into::into),
-                client,
-            });
-        }
-        Ok(seats)
-    }
+    workflow.recast(steps);
 }
 
-fn place_of(step: &Step, settings: &Settings) -> Result<Place, Abort> {
-    let name = step.agent();
-    if let Some(contact) = Contact::named(name, settings) {
-        let remedy = format!("start that agent, or correct the setting agents.{name}.url");
-        return Ok(Place::Elsewhere { contact: contact.into(), remedy });
-    }
-    match bundled::AGENTS.iter().find(|agent| agent.id == name) {
-        Some(agent) => Ok(Place::Here((agent.prepare)(settings)?)),
-        None if is_address(name) => at(name, settings),
-        None => {
-            Err(Abort::Usage(format!("step {}: no agent is named {name}; set agents.{name}.url", step.id)))
+/// The registry is read again for each message of a conversation.
+async fn offer_registered(recipe: &mut Recipe, directory: &Directory) -> Result<(), Abort> {
+    let own: Vec<_> =
+        recipe.workflow.steps().iter().filter(|step| !recipe.offered.contains(&step.id)).collect();
+    let mut steps: Vec<Step> = Vec::new();
+    for entry in directory.entries().await? {
+        let is_seated = own.iter().any(|step| step.wanted() == Wanted::Agent(&entry.name));
+        if let (Some(card), false) = (entry.last_card(), is_seated) {
+            let id = free_name(&entry.name, |id| own.iter().copied().chain(&steps).any(|step| step.id == id));
+            steps.push(Step::new(id, card.profile.name).with_agent(entry.name));
         }
     }
-}
-
-/// A bare host, written so that a workflow does not take it for an agent's name.
-pub(crate) fn as_address(typed: &str) -> String {
-    if is_address(typed) { typed.to_owned() } else { format!("http://{typed}") }
-}
-
-fn is_address(agent: &str) -> bool {
-    agent.contains(':')
-}
-
-fn at(address: &str, settings: &Settings) -> Result<Place, Abort> {
-    let remedy = "start that agent, or correct its address".into();
-    Ok(Place::Elsewhere { contact: Contact::at(address, settings)?.into(), remedy })
+    let withdrawn =
+        std::mem::replace(&mut recipe.offered, steps.iter().map(|step| step.id.clone()).collect());
+    recipe.workflow.offer(&withdrawn, steps);
+    Ok(())
 }
 
 fn model_is_set_elsewhere(agent: &str) -> Abort {
@@ -150,28 +158,4 @@ fn model_is_set_elsewhere(agent: &str) -> Abort {
         "--model has no effect, since {agent} runs elsewhere; pass --model or set CARAVAN_MODEL where it runs \
          (with compose, in .env)"
     ))
-}
-
-async fn reach(place: Place, database: &Database) -> Result<Option<Client>, Abort> {
-    match place {
-        Place::NotNeeded => Ok(None),
-        Place::Elsewhere { contact, remedy } => contact.enter(&remedy).await.map(Some),
-        Place::Here(agent) => in_process::start(agent, database).await.map(Some),
-    }
-}
-
-/// The workflow's step of the agent's name, or else a new one with an id made from that name.
-fn step_for(agent_name: &str, workflow: &Workflow, taken: &[Seat]) -> Step {
-    let lower = agent_name.to_lowercase();
-    let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let base = if words.is_empty() { "agent".into() } else { words.join("-") };
-    let mut step = workflow.steps.iter().find(|step| step.id == base).cloned();
-    let ids = [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
-    let id = ids
-        .into_iter()
-        .find(|id| taken.iter().all(|seat| seat.step.id != *id))
-        .expect("numbers never run out");
-    let step = step.get_or_insert_with(|| Step::new(&id, agent_name));
-    step.id = id;
-    step.clone()
 }

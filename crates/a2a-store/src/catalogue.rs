@@ -1,20 +1,21 @@
 //! Listing and deleting tasks, for whoever owns the database.
 
 use a2a_core::store::{Entry, StoreError};
-use a2a_core::{Message, TaskId, TaskState};
+use a2a_core::{Caller, Message, TaskId, TaskState};
 use jiff::Timestamp;
 use sqlx::AssertSqlSafe;
 
 use crate::database::attempt;
 use crate::{Database, batch};
 
-/// The id, state, `settled`, owner, creation time and first batch.
-type Row = (String, String, i64, String, i64, String);
+/// The id, caller, state, `settled`, owner, creation time and first batch.
+type Row = (String, String, String, i64, String, i64, String);
 
 /// A task without its log.
 #[derive(Debug, Clone)]
 pub struct Summary {
     pub id: TaskId,
+    pub caller: Caller,
     pub state: TaskState,
     pub created: Timestamp,
     /// The message that started it.
@@ -28,14 +29,15 @@ impl Database {
     pub async fn list(&self, agent: &str) -> Result<Vec<Summary>, StoreError> {
         let Some(sql) = &self.0 else { return Ok(Vec::new()) };
         let query = sqlx::query_as(
-            "SELECT t.id, t.state, t.settled, t.owner, t.created_at, b.entries FROM a2a_tasks t \
+            "SELECT t.id, t.caller, t.state, t.settled, t.owner, t.created_at, b.entries FROM a2a_tasks t \
              JOIN a2a_batches b ON b.task_id = t.id AND b.version = 0 WHERE t.agent = $1 ORDER BY t.created_at, t.id",
         );
         attempt(async {
             let rows: Vec<Row> = query.bind(agent).fetch_all(&sql.pool).await?;
-            let living = sql.living(rows.iter().filter(|row| row.2 == 0).map(|row| &*row.3)).await?;
-            let summary = |(id, state, settled, owner, created, json): Row| Summary {
+            let living = sql.living(rows.iter().filter(|row| row.3 == 0).map(|row| &*row.4)).await?;
+            let summary = |(id, caller, state, settled, owner, created, json): Row| Summary {
                 id: id.into(),
+                caller: caller.into(),
                 state: serde_json::from_value(state.into()).unwrap_or_default(),
                 created: Timestamp::from_microsecond(created).unwrap_or_default(),
                 // One damaged task must not hide the others, and has to be found in order to be deleted.

@@ -13,6 +13,7 @@
 //!
 //! Both databases run the same statements. They differ in how a process shows that it is alive.
 
+mod agents;
 mod batch;
 mod catalogue;
 mod database;
@@ -26,6 +27,7 @@ mod sqlite;
 mod tasks;
 mod webhooks;
 
+pub use agents::Registered;
 pub use catalogue::Summary;
 pub use database::{DEFAULT_LEASE, Database};
 pub use fault::OpenError;

@@ -5,7 +5,10 @@ use sqlx::{AnyConnection, SqlStr};
 
 use crate::fault::Fault;
 
-const MIGRATIONS: [(i64, &str, &str); 1] = [(1, "tasks", include_str!("../migrations/0001_tasks.sql"))];
+const MIGRATIONS: [(i64, &str, &str); 2] = [
+    (1, "tasks", include_str!("../migrations/0001_tasks.sql")),
+    (2, "agents", include_str!("../migrations/0002_agents.sql")),
+];
 
 /// A store with a number that this release does not know is refused before anything is written.
 pub(crate) async fn run(connection: &mut AnyConnection) -> Result<(), Fault> {

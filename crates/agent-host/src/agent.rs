@@ -58,16 +58,21 @@ pub(crate) fn prepare_with<A: AgentExecutor>(
     Ok(Prepared(Box::new(move |database, recovery| {
         let store = database.tasks(&id, Some(retention));
         let options = EngineOptions { store, deadline, recovery, extensions, ..EngineOptions::default() };
-        Server::new(Engine::with_options(crate::Metered(agent), options))
+        server(Engine::with_options(crate::Metered(agent), options))
     })))
 }
 
 impl Prepared {
     /// A server that answers to `localhost` and IP addresses. Recovery begins now.
     pub fn start(self, database: &Database, recovery: Recovery) -> Server {
-        let server = (self.0)(database, recovery);
-        #[cfg(feature = "grpc")]
-        let server = server.binding(a2a_grpc::Grpc);
-        server
+        (self.0)(database, recovery)
     }
+}
+
+/// A server with every binding that this build has.
+pub fn server(engine: Engine) -> Server {
+    let server = Server::new(engine);
+    #[cfg(feature = "grpc")]
+    let server = server.binding(a2a_grpc::Grpc);
+    server
 }

@@ -48,7 +48,7 @@ mod settings;
 mod storage;
 pub mod testing;
 
-pub use agent::{HostedAgent, Prepared, Setup, prepare};
+pub use agent::{HostedAgent, Prepared, Setup, prepare, server};
 pub use backend::{ModelChoice, ModelFlag, NO_MODEL, backend_of};
 pub use choice::{Choice, MATERIAL_RULE, Question, choose, fenced};
 pub use command::{ServeError, main, serve_agent};
@@ -59,7 +59,7 @@ pub use metered::Metered;
 pub use otlp::{TraceExport, export_traces};
 pub use process::{init_logs, stop_signal};
 pub use secret::Secret;
-pub use settings::{AgentSettings, ServerSettings, Settings, SettingsFlags, TaskSettings};
+pub use settings::{AgentSettings, RunSettings, ServerSettings, Settings, SettingsFlags, TaskSettings};
 
 /// Wrong usage or settings: one line that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]

@@ -16,6 +16,10 @@ impl<A: AgentExecutor> AgentExecutor for Metered<A> {
         llm::metered(|| self.0.execute(turn), spend)
     }
 
+    fn check(&self, message: &Message) -> Result<(), a2a_core::Error> {
+        self.0.check(message)
+    }
+
     fn reply(&self, message: &Message) -> impl Future<Output = Option<Vec<Part>>> + Send {
         self.0.reply(message)
     }

@@ -18,7 +18,8 @@ const BUILT_IN: &str = include_str!("../../../config/default.toml");
 
 /// Other `CARAVAN_*` variables are not settings: platforms invent names such as `CARAVAN_PORT`.
 const VARIABLES: [&str; 4] = ["CARAVAN_HOME", "CARAVAN_MODEL", "CARAVAN_OFFLINE", "CARAVAN_STORE"];
-const SECTION_PREFIXES: [&str; 6] = [
+const SECTION_PREFIXES: &[&str] = &[
+    "CARAVAN_RUNS__",
     "CARAVAN_SERVER__",
     "CARAVAN_TASKS__",
     "CARAVAN_SOURCES__",
@@ -40,6 +41,7 @@ pub struct Settings {
     pub(crate) home: Option<PathBuf>,
     pub(crate) store: Option<StoreSetting>,
     pub tasks: TaskSettings,
+    pub runs: RunSettings,
     pub server: ServerSettings,
     #[serde(default)]
     pub(crate) auth: AuthSettings,
@@ -74,6 +76,12 @@ pub struct TaskSettings {
     pub keep_seconds: NonZeroU32,
     pub keep_megabytes: NonZeroU32,
     pub lease_seconds: NonZeroU32,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RunSettings {
+    pub blackboard_kilobytes: NonZeroU32,
 }
 
 #[derive(Debug, Clone, Default, Deserialize)]

@@ -7,7 +7,7 @@ use a2a_core::{Failure, Part, TaskState, Turn};
 use tokio::time::timeout;
 
 use crate::flight::{Errand, Mishap, Underway};
-use crate::report::StepNote;
+use crate::report::{Measures, Note};
 use crate::saved::Ending;
 
 /// How long an agent gets to acknowledge a cancel.
@@ -16,38 +16,46 @@ const CANCEL_TIME: Duration = Duration::from_secs(2);
 pub(crate) async fn exchange(turn: &Turn, errand: Errand<'_>) -> Result<Ending, Failure> {
     let (step, underway) = (errand.step, Underway::default());
     turn.on_abort(cancel(underway.clone()));
-    let mut writer = turn.writer(&step.id);
-    let (state, reason) = match timeout(step.deadline(), errand.run(turn, &underway, &mut writer)).await {
-        Ok(Ok(answer)) => match ending(&answer) {
+    let (mut writer, mut measures) = (turn.writer(&step.id), Measures::default());
+    let heard = timeout(step.deadline(), errand.run(turn, &underway, &mut writer, &mut measures)).await;
+    let is_left_out = step.optional && !matches!(heard, Ok(Err(Mishap::Ours(_))));
+    let (state, reason) = match heard {
+        Ok(Ok(answer)) => match ending(&answer, measures.agent.clone().filter(|_| errand.has_a_choice())) {
             Ok(ending) => {
                 underway.lock().await.take();
                 writer.finish_with(answer.attachments().cloned());
-                StepNote::ended(step, answer.state(), None).send(turn);
+                Note::ended(step, answer.state(), None, false, measures).send(turn);
                 return Ok(ending);
             }
             Err(reason) => (answer.state(), reason),
         },
         Ok(Err(Mishap::Agent(error))) => {
             // An agent that is only out of reach may still finish, and a resume then has its answer.
-            if error.is_transient() {
+            if error.is_transient() && !is_left_out {
                 underway.lock().await.take();
             }
             (TaskState::Failed, error.to_string())
         }
         Ok(Err(Mishap::Ours(failure))) => (TaskState::Failed, failure.to_string()),
+        Ok(Err(Mishap::NoAgent(reason))) => (TaskState::Failed, reason),
         Err(_) => {
             (TaskState::Failed, format!("no answer within the step's deadline of {:?}", step.deadline()))
         }
     };
     // Nobody will read the rest, so nobody should pay for it.
     cancel(underway).await;
+    if is_left_out {
+        // The run will complete, and half an answer must not pass as part of it.
+        writer.rewrite("");
+        writer.finish();
+    }
     let state = if state.is_final() { state } else { TaskState::Failed };
-    StepNote::ended(step, state, Some(reason.clone())).send(turn);
-    Err(Failure::new(format!("{}: {reason}", step.id)))
+    Note::ended(step, state, Some(reason.clone()), is_left_out, measures).send(turn);
+    if is_left_out { Ok(Ending::LeftOut) } else { Err(Failure::new(reason)) }
 }
 
 /// Only `completed` advances a step.
-fn ending(answer: &Answer) -> Result<Ending, String> {
+fn ending(answer: &Answer, agent: Option<String>) -> Result<Ending, String> {
     let (state, said) = (answer.state(), answer.status().text());
     match (state, answer.task()) {
         (TaskState::Completed, _) => Ok(Ending::Completed {
@@ -59,7 +67,7 @@ fn ending(answer: &Answer) -> Result<Ending, String> {
             let asked = answer.status().message.as_ref().map(|message| message.parts.clone());
             let question = asked.filter(|parts| !parts.is_empty());
             let question = question.unwrap_or_else(|| vec![Part::text("The agent needs more information.")]);
-            Ok(Ending::Asked { task: task.clone(), context: context.clone(), question })
+            Ok(Ending::Asked { task: task.clone(), context: context.clone(), question, agent })
         }
         (TaskState::Failed, _) if !said.is_empty() => Err(said),
         _ if said.is_empty() => Err(format!("the agent's task ended as {state}")),

@@ -1,141 +1,138 @@
-//! A workflow as an executor: one step after another, over a growing blackboard.
+//! A workflow as an executor: each step starts when its needs are met.
 
-use a2a_core::{
-    AgentExecutor, Client, Content, Failure, Message, Outcome, Part, Profile, Role, TaskId, Turn,
-};
-use futures::future::try_join_all;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use a2a_core::{AgentExecutor, Client, Failure, Outcome, Profile, TaskId, Turn};
+use futures::StreamExt;
+use futures::stream::FuturesUnordered;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
 
-use crate::exchange::exchange;
-use crate::flight::Errand;
-use crate::report::StepNote;
-use crate::saved::{self, Conversation, Ending};
-use crate::workflow::{EarlierAnswer, Variables};
-use crate::{Step, Workflow, metadata};
+use crate::board::{Answer, Board};
+use crate::briefing::Briefing;
+use crate::conversation::Opening;
+use crate::report::Note;
+use crate::rounds::{self, Taken, Terms};
+use crate::{Step, Workflow, saved};
 
-/// A step, and the agent that takes it.
-pub struct Seat {
-    pub step: Step,
-    /// A resumed run needs none for a step that it has finished.
-    pub client: Option<Client>,
-    /// What the agent runs on, for the report.
+/// The agents that can take a step, best first, or why there is none.
+pub type Seat = Result<Vec<Agent>, String>;
+
+#[derive(Clone)]
+pub struct Agent {
+    /// Tells it from the others that can take the step, also after a restart.
+    pub name: String,
+    pub client: Client,
+    /// What it runs on, for the report.
     pub backend: Option<String>,
 }
 
 pub struct Blackboard {
     workflow: Workflow,
     seats: Vec<Seat>,
-    record: Option<(&'static str, serde_json::Value)>,
-}
-
-/// What a run knows so far.
-struct Board<'a> {
-    conversation: Conversation,
-    answers: Vec<(&'a Step, String, Vec<Part>)>,
+    size_limit: usize,
+    record: Option<(&'static str, Value)>,
+    follows: Option<TaskId>,
     lang: Option<String>,
-    lang_chosen: bool,
 }
 
 impl Blackboard {
-    /// Runs `seats` in order, with the workflow's template for those that have none.
-    pub fn new(workflow: Workflow, seats: Vec<Seat>) -> Self {
-        Self { workflow, seats, record: None }
+    /// Takes a seat for each step. A step fails rather than be given more than `size_limit` bytes of answers.
+    pub fn new(workflow: Workflow, seats: Vec<Seat>, size_limit: usize) -> Self {
+        assert_eq!(workflow.steps().len(), seats.len(), "each step has one seat");
+        Self { workflow, seats, size_limit, record: None, follows: None, lang: None }
     }
 
     /// Also saves something of the host's with the run, such as how it was set up this time.
-    pub fn saving(self, key: &'static str, value: serde_json::Value) -> Self {
+    pub fn saving(self, key: &'static str, value: Value) -> Self {
         Self { record: Some((key, value)), ..self }
     }
 
-    /// Takes a step to its answer, or to a question that the user has not answered yet.
-    async fn take<'a>(
+    /// The completed task that this run follows up, and its language, where the message names none.
+    pub fn assuming(self, follows: Option<TaskId>, lang: Option<String>) -> Self {
+        Self { follows, lang, ..self }
+    }
+
+    /// After a failure nothing new starts, but steps under way finish, since they are paid for and a
+    /// resume can use them. After a question, all that does not depend on its answer goes on.
+    async fn work(
         &self,
         turn: &Turn,
-        run: &TaskId,
-        seat: &'a Seat,
-        board: &mut Board<'a>,
+        opening: &Opening,
+        board: &mut Board<'_>,
     ) -> Result<Option<Outcome>, Failure> {
-        let (mut round, mut reply) = (1, None);
+        let terms = &Terms { run: &opening.run, lang: opening.lang(), size_limit: self.size_limit };
+        let (mut under_way, mut failure, mut questions) = (FuturesUnordered::new(), None, Vec::new());
+        let mut briefings = Vec::new();
         loop {
-            let key = saved::round_key(&seat.step.id, round);
-            let work = async {
-                let client = seat
-                    .client
-                    .as_ref()
-                    .ok_or_else(|| Failure::new(format!("{} has no agent", seat.step.id)))?;
-                let opening = self.opening_message(&seat.step, client, board)?;
-                StepNote::started(seat, board.lang(), (round == 1).then(|| opening.text())).send(turn);
-                exchange(
-                    turn,
-                    Errand { step: &seat.step, client, run, key: &key, opening, reply: reply.take() },
-                )
-                .await
-            };
-            match turn.step(&key, work).await? {
-                Ending::Completed { text, attachments, context } => {
-                    board
-                        .conversation
-                        .contexts
-                        .extend(context.map(|context| (seat.step.id.clone(), context)));
-                    board.answers.push((&seat.step, text, attachments));
-                    return Ok(None);
-                }
-                Ending::Asked { task, context, question } => {
-                    // Saved as a step, so that a later task of the run has it too.
-                    let said = match (turn.saved(&saved::reply_key(&key))?, turn.answers(&key).last()) {
-                        (Some(said), _) => said,
-                        (None, Some(said)) => {
-                            turn.step(&saved::reply_key(&key), async { Ok(said.parts.clone()) }).await?
-                        }
-                        (None, None) => return Ok(Some(Outcome::Ask { key, question })),
-                    };
-                    let said = Message::new(Role::User, said).in_task(&task, &context);
-                    board.conversation.replies.push(said.text());
-                    board.conversation.contexts.insert(seat.step.id.clone(), context);
-                    (round, reply) = (round + 1, Some(said));
+            while failure.is_none()
+                && under_way.len() + briefings.len() < self.workflow.concurrency()
+                && let Some(index) = board.start_next()
+            {
+                match self.brief(turn, opening, board, index) {
+                    Ok(Some(briefing)) => briefings.push((index, briefing)),
+                    Ok(None) => {
+                        Note::Skipped { step: self.step(index).id.clone(), pass: board.slot(index).pass }
+                            .send(turn);
+                        self.finish(turn, board, index, None);
+                    }
+                    Err(cause) => failure = Some((index, cause)),
                 }
             }
+            under_way.extend(briefings.drain(..).map(|(index, briefing)| async move {
+                (index, rounds::take(turn, terms, &self.seats[index], briefing).await)
+            }));
+            match under_way.next().await {
+                Some((index, Ok(Taken::Done { answer, replies, context }))) => {
+                    let slot = board.slot(index);
+                    slot.replies.extend(replies);
+                    slot.context = context;
+                    self.finish(turn, board, index, answer);
+                }
+                Some((index, Ok(Taken::Asks(question)))) => questions.push((index, question)),
+                Some((index, Err(cause))) => drop(failure.get_or_insert((index, cause))),
+                None => break,
+            }
+        }
+        match failure {
+            Some((index, cause)) => Err(Failure::new(format!("{}: {cause}", self.step(index).id))),
+            None => Ok(questions.into_iter().min_by_key(|(index, _)| *index).map(|(_, question)| question)),
         }
     }
 
-    fn opening_message(&self, step: &Step, client: &Client, board: &Board) -> Result<Message, Failure> {
-        let Conversation { request, replies, contexts } = &board.conversation;
-        let answers = board.answers.iter();
-        let variables = Variables {
-            request: &[request].into_iter().chain(replies).cloned().collect::<Vec<_>>().join("\n"),
-            lang: board.lang(),
-            lang_chosen: board.lang_chosen,
-            answers: answers
-                .map(|(step, text, _)| EarlierAnswer { id: &step.id, title: step.title(board.lang()), text })
-                .collect(),
-        };
-        let mut parts = vec![Part::text(self.workflow.render(step, &variables)?)];
-        if client.card().profile.accepts("application/json") {
-            for (step, _, attachments) in &board.answers {
-                let data = attachments.iter().filter(|part| matches!(part.content, Content::Data(_)));
-                parts.extend(
-                    data.map(|part| {
-                        Part::from(part.content.clone()).with_metadata(metadata::STEP, &*step.id)
-                    }),
-                );
+    /// `None` if the step is to be skipped.
+    fn brief<'a, 'b: 'a>(
+        &'a self,
+        turn: &Turn,
+        opening: &'a Opening,
+        board: &Board<'b>,
+        index: usize,
+    ) -> Result<Option<Briefing<'a>>, Failure> {
+        let mut briefing = Briefing::new(&self.workflow, opening, board, index);
+        if !board.is_chosen(index) || !briefing.is_due()? {
+            return Ok(None);
+        }
+        for (id, index) in
+            briefing.step.picks().iter().filter_map(|id| Some((id, self.workflow.index_of(id)?)))
+        {
+            match &self.seats[index] {
+                Ok(agents) => briefing.candidates.extend(agents.first().map(|agent| candidate(id, agent))),
+                Err(_) if turn.saved::<IgnoredAny>(&saved::round_key(&briefing.step.id, 1, 1))?.is_some() => {
+                }
+                Err(reason) => {
+                    Note::progress(briefing.step, format!("{id} cannot be asked: {reason}")).send(turn)
+                }
             }
         }
-        let mut message = Message::new(Role::User, parts).with_metadata(metadata::USER_REQUEST, &**request);
-        message.context_id = contexts.get(&step.id).filter(|id| !id.as_str().is_empty()).cloned();
-        if !replies.is_empty() {
-            message = message.with_metadata(metadata::USER_REPLIES, replies.clone());
-        }
-        Ok(match &board.lang {
-            Some(lang) => message.with_metadata(metadata::LANG, &**lang),
-            None => message,
-        })
+        Ok(Some(briefing))
     }
-}
 
-impl Board<'_> {
-    fn lang(&self) -> &str {
-        self.lang.as_deref().unwrap_or("en")
+    fn finish(&self, turn: &Turn, board: &mut Board, index: usize, answer: Option<Answer>) {
+        if board.finish(index, answer) && self.step(index).is_review() {
+            Note::Reviewed { step: self.step(index).id.clone() }.send(turn);
+        }
+    }
+
+    fn step(&self, index: usize) -> &Step {
+        &self.workflow.steps()[index]
     }
 }
 
@@ -145,52 +142,26 @@ impl AgentExecutor for Blackboard {
     }
 
     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
-        let earlier: Vec<TaskId> = given(turn, metadata::RESUMES).unwrap_or_default();
         if let Some((key, value)) = &self.record {
             turn.save(key, value).await?;
         }
-        adopt(turn, &earlier).await?;
-        let mut board = Board {
-            conversation: turn.step(saved::OPENING, open(turn)).await?,
-            answers: Vec::new(),
-            lang: given(turn, metadata::LANG),
-            lang_chosen: given(turn, metadata::LANG_CHOSEN).unwrap_or(false),
-        };
-        for seat in &self.seats {
-            if let Some(question) =
-                self.take(turn, earlier.first().unwrap_or(turn.task_id()), seat, &mut board).await?
-            {
-                return Ok(question);
-            }
+        let opening = Opening::of(turn, self.follows.as_ref(), self.lang.as_deref()).await?;
+        let mut board = Board::new(&self.workflow);
+        Note::planned(&board, &self.seats, opening.lang()).send(turn);
+        if let Some(question) = self.work(turn, &opening, &mut board).await? {
+            return Ok(question);
         }
-        turn.save(saved::CLOSING, &board.conversation).await?;
+        let mut conversation = opening.conversation.clone();
+        for (step, slot) in board.slots() {
+            conversation.replies.extend(slot.replies.iter().cloned());
+            conversation.contexts.extend(slot.context.clone().map(|context| (step.id.clone(), context)));
+        }
+        turn.save(saved::CLOSING, &conversation).await?;
         Ok(Outcome::Completed)
     }
 }
 
-fn given<T: DeserializeOwned>(turn: &Turn, key: &str) -> Option<T> {
-    T::deserialize(turn.message().metadata.get(key)?).ok()
-}
-
-/// A final state never changes, so a run that failed goes on as a new task with all that was saved.
-async fn adopt(turn: &Turn, earlier: &[TaskId]) -> Result<(), Failure> {
-    for task in earlier.iter().rev() {
-        let mut steps = turn.saved_by(task).await?;
-        steps.retain(|key, _| matches!(turn.saved::<serde::de::IgnoredAny>(key), Ok(None)));
-        try_join_all(steps.iter().map(|(key, value)| turn.save(key, value))).await?;
-    }
-    Ok(())
-}
-
-async fn open(turn: &Turn) -> Result<Conversation, Failure> {
-    let words = turn.request().to_owned();
-    let Some(followed) = given::<TaskId>(turn, metadata::FOLLOWS) else {
-        return Ok(Conversation { request: words, replies: Vec::new(), contexts: Default::default() });
-    };
-    let closing = turn.saved_by(&followed).await?.remove(saved::CLOSING);
-    let mut conversation = Conversation::deserialize(
-        closing.ok_or_else(|| Failure::new("only a completed run takes a follow-up"))?,
-    )?;
-    conversation.replies.push(words);
-    Ok(conversation)
+fn candidate(step: &str, agent: &Agent) -> Value {
+    let Profile { name, description, skills, .. } = &agent.client.card().profile;
+    json!({ "step": step, "name": name, "description": description, "skills": skills })
 }

@@ -2,18 +2,20 @@
 //!
 //! The agent's task is saved as soon as it has an id, and is reattached to from then on. Only if it
 //! is gone or has failed is the message sent again, under a new id. Until it has an id, the same
-//! message id is sent, by which an agent can know a repeat.
+//! message id is sent, by which an agent can know a repeat. A step with a choice of agents turns to the
+//! next when one is out of reach.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use a2a_core::client::{Answer, Call, ClientError, Update};
-use a2a_core::{Client, ErrorKind, Failure, Message, TaskId, TaskState, TextWriter, Turn};
+use a2a_core::{ErrorKind, Failure, Message, TaskId, TaskState, TextWriter, Turn};
 use tokio::sync::Mutex;
 
-use crate::Step;
-use crate::report::StepNote;
+use crate::briefing::Letter;
+use crate::report::{Measures, Note};
 use crate::saved::{self, Flight};
+use crate::{Agent, Seat, Step, Wanted};
 
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
@@ -21,13 +23,15 @@ const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
 /// One round of a step.
 pub(crate) struct Errand<'a> {
     pub step: &'a Step,
-    pub client: &'a Client,
+    pub seat: &'a Seat,
     pub run: &'a TaskId,
     pub key: &'a str,
     /// Starts the step from nothing, with all that the user has said so far.
-    pub opening: Message,
+    pub letter: Letter,
     /// The user's reply to the agent's question, which is tried first.
     pub reply: Option<Message>,
+    /// Who asked it, where there is a choice of agents.
+    pub asker: Option<String>,
 }
 
 /// The call under way, where a cancel can find it after the future that made it has been dropped.
@@ -36,6 +40,7 @@ pub(crate) type Underway = Arc<Mutex<Option<Call>>>;
 pub(crate) enum Mishap {
     Agent(ClientError),
     Ours(Failure),
+    NoAgent(String),
 }
 
 /// Whether a call is the first that hears from its task.
@@ -51,15 +56,26 @@ impl Errand<'_> {
         turn: &Turn,
         underway: &Underway,
         writer: &mut TextWriter<'_>,
+        measures: &mut Measures,
     ) -> Result<Answer, Mishap> {
-        let flight_key = saved::flight_key(self.key);
-        let mut flight: Flight = turn.saved(&flight_key).map_err(Mishap::Ours)?.unwrap_or_default();
+        let (flight_key, began) = (saved::flight_key(self.key), Instant::now());
+        let unsent = || Flight { agent: self.asker.clone(), ..Flight::default() };
+        let mut flight = turn.saved(&flight_key).map_err(Mishap::Ours)?.unwrap_or_else(unsent);
+        let mut others: Vec<_> =
+            self.seat.as_ref().map_err(|why| Mishap::NoAgent(why.clone()))?.iter().collect();
+        let holder = others.iter().position(|agent| Some(&agent.name) == flight.agent.as_ref());
+        let mut agent = others.remove(holder.unwrap_or(0));
+        if holder.is_none() && flight.agent.is_some() {
+            flight = self.afresh(&flight, agent);
+        }
+        flight.agent = self.name_of(agent);
         let (mut retries, mut backoff) = (self.step.retries(), FIRST_BACKOFF);
         // A task that fails under this very run is not asked again unless the user resumes.
         let mut has_sent = false;
         loop {
+            (measures.agent, measures.backend) = (Some(agent.name.clone()), agent.backend.clone());
             let is_reply = self.reply.is_some() && flight.attempt == 0;
-            let (contact, heard) = match self.call(&flight).await {
+            let (contact, heard) = match self.call(agent, &flight).await {
                 Ok((contact, call)) => {
                     has_sent |= contact == Contact::Sent;
                     let mut slot = underway.lock().await;
@@ -71,7 +87,9 @@ impl Errand<'_> {
                     }
                     let heard = async {
                         started.map(drop)?;
-                        self.relay(turn, call, contact, writer).await
+                        let on_text =
+                            || _ = measures.first_text.get_or_insert_with(|| began.elapsed().as_secs_f64());
+                        self.relay(turn, call, contact, writer, on_text).await
                     };
                     (contact, heard.await)
                 }
@@ -93,40 +111,67 @@ impl Errand<'_> {
             };
             match heard {
                 _ if is_lost => {
-                    flight = Flight { attempt: flight.attempt + 1, task: None };
+                    flight = self.afresh(&flight, agent);
+                    turn.save(&flight_key, &flight).await.map_err(Mishap::Ours)?;
+                }
+                // Work that an agent has begun is worth the retries; otherwise another is quicker.
+                Err(error)
+                    if error.is_transient()
+                        && !others.is_empty()
+                        && (flight.task.is_none() || retries == 0) =>
+                {
+                    agent = others.remove(0);
+                    Note::progress(self.step, format!("{error}; asking {}", agent.name)).send(turn);
+                    (flight, retries, backoff) =
+                        (self.afresh(&flight, agent), self.step.retries(), FIRST_BACKOFF);
                     turn.save(&flight_key, &flight).await.map_err(Mishap::Ours)?;
                 }
                 Err(error) if error.is_transient() && retries > 0 => {
-                    StepNote::progress(self.step, format!("{error}; trying again")).send(turn);
+                    Note::progress(self.step, format!("{error}; trying again")).send(turn);
                     tokio::time::sleep(backoff).await;
                     (retries, backoff) = (retries - 1, LONGEST_BACKOFF.min(backoff * 2));
                 }
                 heard => return heard.map_err(Mishap::Agent),
             }
+            measures.retries += 1;
         }
     }
 
-    async fn call(&self, flight: &Flight) -> Result<(Contact, Call), ClientError> {
+    /// Only a step that asks for a skill has a choice. Any other's agent may move and keep its tasks.
+    pub(crate) fn has_a_choice(&self) -> bool {
+        matches!(self.step.wanted(), Wanted::Skill(_))
+    }
+
+    fn name_of(&self, agent: &Agent) -> Option<String> {
+        self.has_a_choice().then(|| agent.name.clone())
+    }
+
+    fn afresh(&self, flight: &Flight, agent: &Agent) -> Flight {
+        Flight { attempt: flight.attempt + 1, task: None, agent: self.name_of(agent) }
+    }
+
+    async fn call(&self, agent: &Agent, flight: &Flight) -> Result<(Contact, Call), ClientError> {
         if let Some(task) = &flight.task {
-            return Ok((Contact::Reattached, self.client.attach(task.clone())));
+            return Ok((Contact::Reattached, agent.client.attach(task.clone())));
         }
-        let message = self.reply.as_ref().filter(|_| flight.attempt == 0).unwrap_or(&self.opening);
+        let message =
+            self.reply.clone().filter(|_| flight.attempt == 0).unwrap_or_else(|| self.letter.to(agent));
         let message_id = format!("{}-{}-{}", self.run, self.key, flight.attempt).into();
-        let message = Message { message_id, ..message.clone() };
+        let message = Message { message_id, ..message };
         // A reply goes to a known task, which shows whether it has had the reply already.
         if let Some(id) = &message.task_id {
-            match self.client.get(id).await {
+            match agent.client.get(id).await {
                 Ok(task)
                     if !task.status.state.is_waiting()
                         || task.history.iter().any(|it| it.message_id == message.message_id) =>
                 {
-                    return Ok((Contact::Reattached, self.client.attach(task.id)));
+                    return Ok((Contact::Reattached, agent.client.attach(task.id)));
                 }
                 Err(error) if error.is_transient() => return Err(error),
                 _ => {}
             }
         }
-        Ok((Contact::Sent, self.client.call(message)))
+        Ok((Contact::Sent, agent.client.call(message)))
     }
 
     async fn relay(
@@ -135,6 +180,7 @@ impl Errand<'_> {
         call: &mut Call,
         contact: Contact,
         writer: &mut TextWriter<'_>,
+        mut on_text: impl FnMut(),
     ) -> Result<Answer, ClientError> {
         // A task that is reattached to may be about to start its text over, or may have failed. So
         // what it has so far is passed on only once it shows life.
@@ -145,9 +191,12 @@ impl Errand<'_> {
         let mut waits_for_the_end = false;
         while let Some(update) = call.next().await? {
             let text = call.answer().text();
+            if !text.is_empty() {
+                on_text();
+            }
             match (update, passed_on) {
                 (Update::Note(note), _) => {
-                    StepNote::progress(self.step, note).send(turn);
+                    Note::progress(self.step, note).send(turn);
                     continue;
                 }
                 _ if waits_for_the_end || std::mem::take(&mut holds_back) => continue,

@@ -1,19 +1,26 @@
-//! Runs A2A agents in order, putting each answer into the next agent's prompt.
+//! Runs A2A agents over a blackboard, putting each answer into the prompts of the steps that need it.
 //!
 //! A [`Workflow`] file names the steps. [`Blackboard`] is an ordinary executor, so a run is a task
 //! and gets storage, streaming, questions and cancel from the engine. [`Report`] reads that task's events
 //! back into steps.
+//!
+//! `board` decides which step is next, `briefing` what it is told, and `rounds`, `exchange` and `flight`
+//! get its answer.
 
+mod board;
+mod briefing;
+mod conversation;
 mod exchange;
 mod executor;
 mod flight;
 mod report;
+mod rounds;
 pub mod saved;
 mod workflow;
 
-pub use executor::{Blackboard, Seat};
+pub use executor::{Agent, Blackboard, Seat};
 pub use report::{Change, Report, StepReport};
-pub use workflow::{Step, Workflow, WorkflowError};
+pub use workflow::{Step, Wanted, Workflow, WorkflowError};
 
 /// Keys in the metadata of the messages that a run takes and sends.
 pub mod metadata {
@@ -30,6 +37,18 @@ pub mod metadata {
     pub const USER_REQUEST: &str = "userRequest";
     /// The user's replies to questions, and their follow-ups, oldest first.
     pub const USER_REPLIES: &str = "userReplies";
+    /// The skill that the caller asks for.
+    pub const SKILL: &str = "skillId";
+    /// How many workflows a message has come through, if more than one.
+    pub const DEPTH: &str = "depth";
+    /// To a step that reviews: its `round`, and whether it is the `last`.
+    pub const REVIEW: &str = "review";
+    /// To a step that was sent back: the reviews' complaints about it, oldest first.
+    pub const COMPLAINTS: &str = "complaints";
+    /// To a step that picks: the steps to pick from, with their agents' skills.
+    pub const CANDIDATES: &str = "candidates";
+    /// To the other steps of an agent that reviews or picks: the earlier answers, one by one.
+    pub const ANSWERS: &str = "answers";
     /// On a data part: the step whose answer it came with.
     pub const STEP: &str = "step";
 }

@@ -11,21 +11,35 @@ pub(crate) const CLOSING: &str = "closing";
 const FLIGHT: &str = "/flight";
 
 /// The conversation so far: saved when a run opens, and when it closes for a follow-up to start from.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Conversation {
     pub request: String,
     /// Replies to questions, and follow-ups.
     pub replies: Vec<String>,
     /// The id under which each step's agent knows this conversation.
     pub contexts: BTreeMap<String, ContextId>,
+    /// The whole prompt, when the caller is a workflow and so sends more than the user's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
 }
 
 /// How a round of a step ended, if the run can go on from there.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Ending {
-    Completed { text: String, attachments: Vec<Part>, context: Option<ContextId> },
-    Asked { task: TaskId, context: ContextId, question: Vec<Part> },
+    Completed {
+        text: String,
+        attachments: Vec<Part>,
+        context: Option<ContextId>,
+    },
+    Asked {
+        task: TaskId,
+        context: ContextId,
+        question: Vec<Part>,
+        agent: Option<String>,
+    },
+    /// The step is optional, and failed.
+    LeftOut,
 }
 
 /// The message of a round that is on its way, and the agent's task once that is known.
@@ -33,11 +47,15 @@ pub(crate) enum Ending {
 pub(crate) struct Flight {
     pub attempt: u32,
     pub task: Option<TaskId>,
+    /// Who has the message, where a step has a choice of agents.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
 }
 
-/// A step has one round, and one more for each question of its agent.
-pub(crate) fn round_key(step: &str, round: u32) -> String {
-    format!("{step}-{round}")
+/// A step has one pass, and one more each time a review has it done again. A pass has one round, and
+/// one more for each question of its agent.
+pub(crate) fn round_key(step: &str, pass: u32, round: u32) -> String {
+    if pass == 1 { format!("{step}-{round}") } else { format!("{step}.{pass}-{round}") }
 }
 
 pub(crate) fn flight_key(round_key: &str) -> String {
@@ -48,11 +66,11 @@ pub(crate) fn reply_key(round_key: &str) -> String {
     format!("{round_key}/reply")
 }
 
-/// Whether this task of a run holds the step's answer, so that its agent is not needed again.
+/// Whether this task of a run holds the end of the step's first pass.
 pub fn has_finished(log: &TaskLog, step: &str) -> bool {
     let saved = log.steps();
-    let mut rounds = (1..).map_while(|round| saved.get(&round_key(step, round)));
-    rounds.any(|ending| matches!(Ending::deserialize(ending), Ok(Ending::Completed { .. })))
+    let mut rounds = (1..).map_while(|round| saved.get(&round_key(step, 1, round)));
+    rounds.any(|ending| matches!(Ending::deserialize(ending), Ok(Ending::Completed { .. } | Ending::LeftOut)))
 }
 
 /// The tasks that this task of a run started on agents.

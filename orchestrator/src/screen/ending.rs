@@ -12,6 +12,10 @@ impl Screen {
     /// `store_flags` lead a later command to this run, and are `None` if none can reach it.
     pub(crate) async fn finish(mut self, report: &Report, store_flags: Option<&str>) -> Result<(), Abort> {
         let (words, is_completed) = (self.words, report.state == TaskState::Completed);
+        // What came after a step that waits is shown once that has its answer.
+        if report.state.is_final() {
+            self.replay(report);
+        }
         if let Some(question) = &report.question {
             self.write(question);
             if self.format != Format::Md {
@@ -23,7 +27,7 @@ impl Screen {
         report.error.iter().for_each(|cause| self.aside(&format!("error: {cause}")));
         if is_completed
             && !self.bare
-            && report.steps.iter().all(|step| step.backend.as_deref() == Some(NO_MODEL))
+            && report.steps.iter().all(|step| step.is_skipped || step.backend.as_deref() == Some(NO_MODEL))
         {
             self.aside(words.how_to_add_a_model);
         }

@@ -1,4 +1,6 @@
 //! What the user sees: answers on stdout, progress on stderr.
+//!
+//! Steps may work side by side, but they are shown one after another, in the workflow's order.
 
 mod ending;
 mod outlet;
@@ -27,8 +29,11 @@ pub(crate) struct Screen {
     outlet: Outlet,
     /// Text that the outlet gets at the next flush.
     pending: String,
-    /// The step on the screen, and its text as far as it has been written.
-    current: Option<usize>,
+    /// The step whose turn on the screen it is, and whether it has its heading.
+    current: usize,
+    is_open: bool,
+    has_written: bool,
+    /// Its text, as far as it has been written.
     shown: String,
     /// The agent has started its text over, and has not yet come as far as the screen has.
     is_ahead: bool,
@@ -43,7 +48,9 @@ impl Screen {
             words: Words::of(lang),
             outlet: Outlet::new(),
             pending: String::new(),
-            current: None,
+            current: 0,
+            is_open: false,
+            has_written: false,
             shown: String::new(),
             is_ahead: false,
             at_line_start: true,
@@ -52,26 +59,36 @@ impl Screen {
 
     pub(crate) fn show(&mut self, report: &Report, change: Option<Change>) {
         match change {
-            Some(Change::Started(index)) => self.start(index, &report.steps[index]),
-            Some(Change::Text { text, replaces: false, .. }) if !self.is_ahead => {
+            Some(Change::Text { step, text, replaces: false })
+                if step == self.current && self.is_open && !self.is_ahead =>
+            {
                 self.shown.push_str(&text);
                 self.write(&text);
             }
-            Some(Change::Text { step, .. }) => self.reconcile(&report.steps[step].text, false),
-            // A note in the middle of a line would tear the answer apart.
-            Some(Change::Note(_, note)) if self.at_line_start => self.aside(&format!("  {note}")),
-            Some(Change::Ended(index)) if self.current == Some(index) => self.end(&report.steps[index]),
-            _ => {}
+            Some(Change::Text { step, .. }) if step != self.current => {}
+            // A note in the middle of a line, or of another step's answer, would tear that apart.
+            Some(Change::Note(step, note))
+                if self.at_line_start && (step == self.current || !self.is_open) =>
+            {
+                self.aside(&format!("  {note}"));
+            }
+            Some(Change::Note(..)) => {}
+            Some(Change::Started(step)) if report.steps[step].is_under_review() && !self.is_open => {
+                self.tell_of_held(&report.steps[step]);
+            }
+            _ => self.advance(report),
         }
     }
 
-    /// Shows the steps that a resumed run will not do again.
-    pub(crate) fn catch_up(&mut self, report: &Report) {
-        self.show_whole(report, |state| state == TaskState::Completed || state.is_waiting());
-    }
-
+    /// Shows every step that is not on the screen yet, finished or not.
     pub(crate) fn replay(&mut self, report: &Report) {
-        self.show_whole(report, |_| true);
+        while let Some(step) = report.steps.get(self.current) {
+            if step.has_started() {
+                self.draw(step);
+            }
+            self.close(step);
+        }
+        self.flush();
     }
 
     /// Whether stdout still takes text.
@@ -98,27 +115,52 @@ impl Screen {
         reply.await.ok().flatten()
     }
 
-    fn show_whole(&mut self, report: &Report, wanted: impl Fn(TaskState) -> bool) {
-        for (index, step) in report.steps.iter().enumerate().filter(|(_, step)| wanted(step.state)) {
-            self.start(index, step);
-            self.reconcile(&step.text, true);
-            self.end(step);
+    /// A step under review is held back, so that stdout gets only the answer that stands.
+    fn advance(&mut self, report: &Report) {
+        while let Some(step) = report.steps.get(self.current).filter(|step| !step.is_under_review()) {
+            if step.has_started() {
+                self.draw(step);
+            }
+            if !step.is_done() {
+                return;
+            }
+            self.close(step);
         }
-        self.flush();
     }
 
-    fn start(&mut self, index: usize, step: &StepReport) {
-        let before = self.current.replace(index);
-        if before != Some(index) {
-            (self.shown, self.is_ahead) = Default::default();
-            if !self.bare {
-                self.write(&format!(
-                    "{}## {}\n\n",
-                    if before.is_some() { "\n" } else { "" },
-                    one_line(&step.title)
-                ));
+    fn tell_of_held(&mut self, step: &StepReport) {
+        let last_draft = step.drafts.last().map_or(0, |draft| draft.complaints.len());
+        match step.complaints.get(last_draft..).unwrap_or_default() {
+            [] => self.aside(&format!("  {}…", step.title)),
+            new => self.aside(&format!("  {} ({}): {}", step.title, self.words.sent_back, new.join(" "))),
+        }
+    }
+
+    /// A step that hands work out has no heading, and usually nothing to say.
+    fn draw(&mut self, step: &StepReport) {
+        if step.picks && step.text.is_empty() {
+            return;
+        }
+        if !std::mem::replace(&mut self.is_open, true) {
+            if self.has_written {
+                self.write("\n");
+            }
+            if !self.bare && !step.picks {
+                self.write(&format!("## {}\n\n", one_line(&step.title)));
             }
         }
+        self.reconcile(&step.text, step.state == TaskState::Completed);
+        if step.state.is_waiting() {
+            self.end_line();
+        }
+    }
+
+    fn close(&mut self, step: &StepReport) {
+        if self.is_open {
+            self.end(step);
+        }
+        (self.is_open, self.is_ahead, self.shown) = Default::default();
+        self.current += 1;
     }
 
     /// Text cannot be taken off the screen, so only what is new is written, where that is possible.
@@ -135,8 +177,9 @@ impl Screen {
     }
 
     fn end(&mut self, step: &StepReport) {
-        if step.state == TaskState::Completed {
-            self.reconcile(&step.text, true);
+        if let (true, Some(cause)) = (step.left_out, &step.error) {
+            self.end_line();
+            self.write(&format!("({}{})", self.words.left_out, one_line(cause)));
         }
         if step.text.is_empty() && !step.data.is_empty() {
             self.write(&serde_json::to_string_pretty(&step.data).expect("data is JSON"));
@@ -178,7 +221,7 @@ impl Screen {
 
     fn write(&mut self, text: &str) {
         if self.format == Format::Md && !text.is_empty() {
-            self.at_line_start = text.ends_with('\n');
+            (self.at_line_start, self.has_written) = (text.ends_with('\n'), true);
             self.pending.push_str(&printable(text));
         }
     }

@@ -58,8 +58,11 @@ pub(super) async fn admit_named(
 }
 
 async fn direct_reply(shared: &Shared, message: &Message) -> Result<Option<Vec<Part>>, Error> {
-    let reply = AssertUnwindSafe(shared.executor.reply(message)).catch_unwind().await;
-    reply.map_err(|_| ErrorKind::Internal.because(run::PANICKED))
+    let reply = async {
+        shared.executor.check(message)?;
+        Ok(shared.executor.reply(message).await)
+    };
+    AssertUnwindSafe(reply).catch_unwind().await.map_err(|_| ErrorKind::Internal.because(run::PANICKED))?
 }
 
 fn validate(shared: &Shared, message: &Message) -> Result<(), Error> {

@@ -69,7 +69,7 @@ pub struct EngineOptions {
 /// Which tasks an engine takes over from processes that died.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Recovery {
-    /// All of its agent's, as a server should.
+    /// All of its agent's, as a server should, except those whose message the executor's `check` refuses.
     Automatic,
     /// Only those that a caller subscribes to or sends again, so that nothing is spent unasked.
     WhenFollowed,

@@ -1,14 +1,15 @@
 //! Sharing a store with other processes: hearing of their writes, and taking over from dead ones.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::{Recovery, Shared, run};
+use super::{LiveTask, Recovery, Shared, run};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Part, TaskId, TaskState};
-use crate::store::{SharedStore, TaskStore};
+use crate::store::{Entry, SharedStore, TaskStore};
 
 const POLL_TIME: Duration = Duration::from_millis(250);
 const CHORE_TIME: Duration = Duration::from_secs(1);
@@ -21,13 +22,14 @@ const MOST_RECOVERIES: usize = 5;
 pub(super) async fn watch(engine: Weak<Shared>, store: Arc<dyn TaskStore>) {
     let Some(store) = store.shared() else { return };
     let (mut chores_done, mut is_failing) = (None::<Instant>, false);
+    let mut refused = HashSet::new();
     while let Some(shared) = engine.upgrade().filter(|shared| !shared.runners.is_closed()) {
         let began = Instant::now();
         let has_chores = chores_done.is_none_or(|at| at.elapsed() >= CHORE_TIME);
         let round = async {
             let has_mirrors = notice_writes(&shared, store).await?;
             if (has_chores && shared.options.recovery == Recovery::Automatic) || has_mirrors {
-                recover(&shared, store).await?;
+                recover(&shared, store, &mut refused).await?;
             }
             if has_chores {
                 chores_done = Some(began);
@@ -87,12 +89,24 @@ async fn notice_writes(shared: &Shared, store: &dyn SharedStore) -> Result<bool,
     Ok(tasks.iter().any(|task| task.look(|log| log.runner.is_none() && !log.state.is_settled())))
 }
 
-async fn recover(shared: &Arc<Shared>, store: &dyn SharedStore) -> Result<(), RoundError> {
+/// `refused` holds the orphans that have been read and left alone, so that they are read once.
+async fn recover(
+    shared: &Arc<Shared>,
+    store: &dyn SharedStore,
+    refused: &mut HashSet<TaskId>,
+) -> Result<(), RoundError> {
     for (id, version) in store.orphans().await? {
         let task = match (shared.registry.in_use(&id), shared.options.recovery) {
             (Some(task), _) => Ok(task),
-            (None, Recovery::Automatic) => shared.registry.open_for_anyone(&id).await,
-            (None, Recovery::WhenFollowed) => continue,
+            (None, Recovery::Automatic) if !refused.contains(&id) => {
+                let task = shared.registry.open_for_anyone(&id).await;
+                if task.as_ref().is_ok_and(|task| is_refused(shared, task)) {
+                    refused.insert(id);
+                    continue;
+                }
+                task
+            }
+            (None, _) => continue,
         };
         // One task that cannot be read must not keep the others waiting.
         let Ok::<_, Error>(task) = task else { continue };
@@ -104,4 +118,9 @@ async fn recover(shared: &Arc<Shared>, store: &dyn SharedStore) -> Result<(), Ro
         }
     }
     Ok(())
+}
+
+fn is_refused(shared: &Shared, task: &LiveTask) -> bool {
+    let opening = task.entries_before(1);
+    matches!(opening.first().map(|entry| &**entry), Some(Entry::Received(message)) if shared.executor.check(message).is_err())
 }

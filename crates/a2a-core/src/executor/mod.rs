@@ -10,6 +10,7 @@ use futures::future::BoxFuture;
 pub use turn::Turn;
 pub use writer::TextWriter;
 
+use crate::error::Error;
 use crate::model::{Message, Part, Profile};
 
 /// An agent. How its work ends is the return value, so no task can be left working.
@@ -21,6 +22,11 @@ pub trait AgentExecutor: Send + Sync + 'static {
     /// After a question or a crash this runs again from the top; [`Turn::step`] keeps costly work from being
     /// repeated. An error, a panic or the deadline fails the task, and cancelling drops the future.
     fn execute(&self, turn: &Turn) -> impl Future<Output = Result<Outcome, Failure>> + Send;
+
+    /// Refuses a new message before it becomes a task. By default none is refused.
+    fn check(&self, _message: &Message) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Answers a new message at once, with a bare message and no task. By default nothing is.
     fn reply(&self, _message: &Message) -> impl Future<Output = Option<Vec<Part>>> + Send {
@@ -77,11 +83,16 @@ impl fmt::Display for Failure {
 
 /// [`AgentExecutor`] boxed once, so that the engine is not generic.
 pub(crate) trait BoxedExecutor: Send + Sync {
+    fn check(&self, message: &Message) -> Result<(), Error>;
     fn execute<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Outcome, Failure>>;
     fn reply<'a>(&'a self, message: &'a Message) -> BoxFuture<'a, Option<Vec<Part>>>;
 }
 
 impl<T: AgentExecutor> BoxedExecutor for T {
+    fn check(&self, message: &Message) -> Result<(), Error> {
+        AgentExecutor::check(self, message)
+    }
+
     fn execute<'a>(&'a self, turn: &'a Turn) -> BoxFuture<'a, Result<Outcome, Failure>> {
         Box::pin(async move { AgentExecutor::execute(self, turn).await })
     }

@@ -1,0 +1,46 @@
+//! Agents that are known by name to every process on this database.
+
+use a2a_core::store::StoreError;
+
+use crate::Database;
+use crate::database::{attempt, now};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Registered {
+    pub name: String,
+    pub address: String,
+    /// In JSON, as it was when the agent was added.
+    pub card: String,
+}
+
+impl Database {
+    /// Oldest first. A store in memory has none.
+    pub async fn registered(&self) -> Result<Vec<Registered>, StoreError> {
+        let Some(sql) = &self.0 else { return Ok(Vec::new()) };
+        let query = sqlx::query_as("SELECT name, address, card FROM a2a_agents ORDER BY added_at, name");
+        let rows: Vec<_> = attempt(async { Ok(query.fetch_all(&sql.pool).await?) }).await?;
+        Ok(rows.into_iter().map(|(name, address, card)| Registered { name, address, card }).collect())
+    }
+
+    /// Adds the agent, or renews its card. Returns `false` if its name belongs to another address, or
+    /// the store is in memory.
+    pub async fn register(&self, agent: &Registered) -> Result<bool, StoreError> {
+        let Some(sql) = &self.0 else { return Ok(false) };
+        let query = sqlx::query(
+            "INSERT INTO a2a_agents (name, address, card, added_at) VALUES ($1, $2, $3, $4) \
+             ON CONFLICT (name) DO UPDATE SET card = excluded.card WHERE a2a_agents.address = excluded.address",
+        );
+        let query = query.bind(&agent.name).bind(&agent.address).bind(&agent.card).bind(now());
+        attempt(async { Ok(query.execute(&sql.pool).await?.rows_affected() == 1) }).await
+    }
+
+    pub async fn unregister(&self, name: &str) -> Result<(), StoreError> {
+        let Some(sql) = &self.0 else { return Ok(()) };
+        let query = sqlx::query("DELETE FROM a2a_agents WHERE name = $1").bind(name);
+        attempt(async { Ok(query.execute(&sql.pool).await.map(drop)?) }).await
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        self.0.is_none()
+    }
+}

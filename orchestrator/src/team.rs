@@ -1,0 +1,147 @@
+//! The workflows that `caravan serve` offers, as one agent with a skill for each.
+
+use std::sync::Arc;
+
+use a2a_core::store::TaskLog;
+use a2a_core::{
+    AgentExecutor, Error, ErrorKind, Failure, Message, Outcome, Profile, Skill, TaskId, TaskState, Turn,
+};
+use agent_host::SettingsFlags;
+use blackboard::{Workflow, metadata};
+use serde::Deserialize;
+use travel::Lang;
+
+use crate::Abort;
+use crate::archive::{self, Archive};
+use crate::recipe::{self, Recipe};
+use crate::seating::Casting;
+
+/// In a message's metadata: the workflow to run. `skillId` does the same.
+pub(crate) const WORKFLOW: &str = "workflow";
+/// In a message's metadata: the one agent to talk to, by its name, in place of a workflow.
+pub(crate) const AGENT: &str = "agent";
+const MOST_RESUMES: usize = 1000;
+
+#[derive(Clone)]
+pub(crate) struct Team {
+    pub archive: Arc<Archive>,
+    /// By name. The first is the default.
+    pub workflows: Arc<[(String, Workflow)]>,
+    /// The server's own, which a run remembers so that the command line can resume it.
+    pub flags: SettingsFlags,
+}
+
+impl Team {
+    fn workflow(&self, name: &str) -> Option<&(String, Workflow)> {
+        self.workflows.iter().find(|(offered, _)| offered == name)
+    }
+
+    /// A caller's workflow may have found this team by a tag.
+    fn asked_for(&self, message: &Message) -> Option<&(String, Workflow)> {
+        let by_skill = |skill: &str| {
+            let has_tag = |(_, workflow): &&(_, Workflow)| {
+                workflow.tags.iter().any(|it| it.eq_ignore_ascii_case(skill))
+            };
+            self.workflow(&skill.to_lowercase()).or_else(|| self.workflows.iter().find(has_tag))
+        };
+        let named = text(message, WORKFLOW).and_then(|name| self.workflow(name));
+        named.or_else(|| by_skill(text(message, metadata::SKILL)?))
+    }
+
+    /// One of the caller's own tasks.
+    async fn log(&self, turn: &Turn, task: &TaskId) -> Result<TaskLog, Abort> {
+        let log = self.archive.runs.load(task).await?.filter(|log| log.head.caller == *turn.caller());
+        log.ok_or_else(|| Abort::Usage(format!("there is no task {task} to go on from")))
+    }
+
+    /// A message in a conversation follows up the last run of it that completed.
+    async fn followed(&self, turn: &Turn) -> Result<Option<TaskId>, Failure> {
+        if let Some(task) = text(turn.message(), metadata::FOLLOWS) {
+            return Ok(Some(task.into()));
+        }
+        let mut earlier = turn.conversation().await?.into_iter();
+        Ok(earlier.rfind(|task| task.status.state == TaskState::Completed).map(|task| task.id))
+    }
+
+    async fn recipe(&self, turn: &Turn, followed: Option<&TaskId>) -> Result<(Recipe, Casting), Abort> {
+        let mut logs = Vec::new();
+        for task in resumed(turn.message()).unwrap_or_default().iter().chain([turn.task_id()]) {
+            logs.push(self.log(turn, task).await?);
+        }
+        if let Some(recipe) = Recipe::among(&logs)? {
+            let casting = Casting { finished: Some(recipe.finished_steps(&logs)), ..Casting::default() };
+            return Ok((recipe, casting));
+        }
+        let so_far = match followed {
+            Some(task) => Recipe::among(&[self.log(turn, task).await?])?,
+            None => None,
+        };
+        let lang = so_far.as_ref().and_then(|recipe| recipe.lang.clone());
+        let of = |(name, workflow): &(String, Workflow)| Recipe::new(Some(name), workflow.clone());
+        let mut recipe = match (text(turn.message(), AGENT), self.asked_for(turn.message()), so_far) {
+            // Only by name, so that a caller cannot make this server call an address.
+            (Some(agent), ..) => (Recipe::chat_with(agent, &self.archive.directory).await?)
+                .ok_or_else(|| Abort::Usage(format!("no agent is named {agent:?}")))?,
+            (None, Some(asked), _) => of(asked),
+            (None, None, so_far) => so_far.unwrap_or_else(|| of(&self.workflows[0])),
+        };
+        let given = text(turn.message(), metadata::LANG).map(Into::into);
+        recipe.lang = given.or(lang).or_else(|| Some(Lang::detect(turn.request()).code().into()));
+        Ok((recipe.with_flags(&self.flags), Casting::default()))
+    }
+}
+
+impl AgentExecutor for Team {
+    fn profile(&self) -> Profile {
+        let skill = |(name, workflow): &(String, Workflow)| {
+            let description = Some(&workflow.description).filter(|it| !it.is_empty()).unwrap_or(name);
+            let mut skill = Skill::new(name, name, description);
+            skill.tags.extend(workflow.tags.iter().cloned());
+            Skill { examples: workflow.examples.clone(), ..skill }
+        };
+        let skills: Vec<_> = self.workflows.iter().map(skill).collect();
+        let profile = Profile::new(archive::NAME, format!("A team of agents. {}", skills[0].description));
+        Profile { skills, ..profile }
+            .version(env!("CARGO_PKG_VERSION"))
+            .takes("application/json")
+            .gives("application/json")
+    }
+
+    /// A recipe names addresses and files, so only the command line may give one. Refusing it also keeps
+    /// this server from taking up the command line's interrupted runs unasked.
+    fn check(&self, message: &Message) -> Result<(), Error> {
+        let has = |key| message.metadata.contains_key(key);
+        let mistake = if has(recipe::KEY) {
+            format!("the metadata key {} is reserved", recipe::KEY)
+        } else if has(WORKFLOW) && text(message, WORKFLOW).and_then(|name| self.workflow(name)).is_none() {
+            let names: Vec<_> = self.workflows.iter().map(|(name, _)| &**name).collect();
+            format!("there is no such workflow; the workflows are {}", names.join(", "))
+        } else if has(metadata::RESUMES) && resumed(message).is_none_or(|tasks| tasks.len() > MOST_RESUMES) {
+            format!("{} is a list of at most {MOST_RESUMES} task ids", metadata::RESUMES)
+        } else if message.text().trim().is_empty() {
+            "the message has no text; say what you want".into()
+        } else {
+            return Ok(());
+        };
+        Err(ErrorKind::InvalidParams.because(mistake))
+    }
+
+    async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
+        let failure = |abort: Abort| Failure::new(abort.message());
+        let followed = self.followed(turn).await?;
+        let (mut recipe, casting) = self.recipe(turn, followed.as_ref()).await.map_err(failure)?;
+        let directory = &self.archive.directory;
+        let seats = casting.seat(&mut recipe, directory).await.map_err(failure)?;
+        let (record, lang) = (recipe.to_json().map_err(failure)?, recipe.lang.clone());
+        let blackboard = recipe.blackboard(seats, &directory.settings).saving(recipe::KEY, record);
+        blackboard.assuming(followed, lang).execute(turn).await
+    }
+}
+
+fn text<'a>(message: &'a Message, key: &str) -> Option<&'a str> {
+    message.metadata.get(key)?.as_str()
+}
+
+fn resumed(message: &Message) -> Option<Vec<TaskId>> {
+    Vec::deserialize(message.metadata.get(metadata::RESUMES)?).ok()
+}
