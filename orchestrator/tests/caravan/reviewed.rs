@@ -1,0 +1,78 @@
+//! The `reviewed` workflow with the bundled agents.
+
+use model_stand_ins::{Protocol, Reply, StandIn};
+use serde_json::{Value, json};
+
+use crate::command::*;
+use crate::direct::has;
+use crate::guests::{Habit, guest};
+
+async fn steps(workflow: &str, prompt: &str) -> Vec<Value> {
+    run(&mut caravan(&["--workflow", workflow, prompt, "--json"])).await.steps()
+}
+
+fn high(steps: &[Value]) -> f64 {
+    steps[0]["data"]["budget"]["high"].as_f64().unwrap()
+}
+
+#[tokio::test]
+async fn a_sound_plan_is_approved_as_it_is() {
+    let (plain, reviewed) = (steps("sequential", UZBEKISTAN).await, steps("reviewed", UZBEKISTAN).await);
+    assert_eq!((&reviewed[0]["text"], &reviewed[4]["data"]["complaints"]), (&plain[0]["text"], &json!([])));
+    has(text(&reviewed[4], "text"), &["問題は見つかりませんでした", "確認した項目"]);
+}
+
+#[tokio::test]
+async fn an_over_budget_plan_comes_back_cheaper() {
+    let cases = [
+        ("4 nights in Lisbon, budget 250 dollars", 250.0, "came back cheaper"),
+        ("ソウルに3泊、予算は3万円", 30_000.0, "安くなりました"),
+    ];
+    for (prompt, limit, says) in cases {
+        let (first, last) = (steps("sequential", prompt).await, steps("reviewed", prompt).await);
+        assert!(high(&last) <= limit && limit < high(&first), "{prompt}: {} {}", high(&first), high(&last));
+        assert_eq!(last[0]["data"]["nights"], first[0]["data"]["nights"]);
+        assert_eq!(last[3]["data"]["budget"]["high"], last[0]["data"]["budget"]["local_high"]);
+        assert_eq!(last[4]["data"]["complaints"], json!([]));
+        has(text(&last[4], "text"), &[says]);
+    }
+}
+
+#[tokio::test]
+async fn or_the_run_says_that_it_cannot_be_done_and_what_would_fit() {
+    let steps = steps("reviewed", "10 nights in Switzerland for 400 dollars").await;
+    let lowest = format!("{} USD", travel::format_number(high(&steps), 15));
+    has(text(&steps[4], "text"), &["cannot be done for 400 USD", &lowest, "would fit", "Could not be mended"]);
+    assert_eq!((&steps[0]["data"]["nights"], &steps[4]["data"]["complaints"][0]["step"]), (&json!(10), &json!("planner")));
+}
+
+#[tokio::test]
+async fn a_food_district_against_the_diet_is_replaced_or_marked() {
+    let prompt = "4 days in Tokyo, vegetarian";
+    let (first, last) = (steps("sequential", prompt).await, steps("reviewed", prompt).await);
+    assert_ne!(first[2]["data"]["places"], last[2]["data"]["places"]);
+    assert_eq!(last[4]["data"]["complaints"], json!([]));
+    has(text(&last[4], "text"), &["Sent back and dealt with", "unlikely to suit the diet (vegetarian)"]);
+}
+
+#[tokio::test]
+async fn text_from_a_foreign_agent_is_unchecked_unless_a_model_quotes_it() {
+    let cook = guest(Habit::Says("Try the roast pork at the market.")).await;
+    let reviewed = |model: &str| {
+        let mut command = caravan(&["--workflow", "reviewed", "3 days in Lisbon, vegan", "--json", "--model", model]);
+        command.env("CARAVAN_AGENTS__RESTAURANT__URL", &cook.address);
+        command
+    };
+    let steps = run(&mut reviewed("none")).await.steps();
+    has(text(&steps[4], "text").split("Not checked").nth(1).unwrap(), &["“Food”: it is text", "Your diet"]);
+
+    for (quote, complaints) in [("roast pork", 1), ("a steak for 20 euros", 0)] {
+        let reply = json!({ "findings": [{ "quote": quote, "against": "diet" }] }).to_string();
+        let provider = StandIn::start(Protocol::OpenAi, [Reply::words(reply)]).await;
+        let steps = run(reviewed(&format!("reviewer={}", provider.model())).envs(provider.env())).await.steps();
+        assert_eq!(steps[4]["data"]["complaints"].as_array().unwrap().len(), complaints);
+        assert_eq!(text(&steps[4], "text").contains(quote), complaints == 1);
+    }
+    let received = cook.received.lock().unwrap();
+    assert!(received.iter().any(|message| message.text().contains("“roast pork” does not suit the diet")));
+}
