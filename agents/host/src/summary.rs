@@ -53,7 +53,10 @@ pub(crate) async fn write(
 impl Answer {
     fn extract(&self, talk: &Talk) -> Option<String> {
         let title = plain(if self.title.is_empty() { &self.step } else { &self.title });
-        let points: Vec<_> = extract::points(&self.text).iter().map(|point| plain(point)).collect();
+        let points: Vec<_> = extract::points(&self.text)
+            .iter()
+            .map(|point| plain(point.trim_end_matches(['.', '。'])))
+            .collect();
         let (colon, between) = talk.pick(("：", "／"), (": ", " · "));
         (!points.is_empty()).then(|| format!("- **{title}**{colon}{}\n", points.join(between)))
     }

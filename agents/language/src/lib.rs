@@ -1,5 +1,6 @@
 //! Tells which languages are spoken at a destination, with phrases to say.
 
+mod named;
 mod phrases;
 mod spoken;
 mod topics;
@@ -28,10 +29,11 @@ impl AgentExecutor for Language {
 
     async fn execute(&self, turn: &Turn) -> Result<Outcome, Failure> {
         let brief = self.0.brief(turn).await?;
-        if let Err(question) = brief.destination() {
-            return Ok(question);
-        }
-        let facts = spoken::describe(&self.0.sources, &brief).await;
+        let facts = match (named::answer(&self.0.sources, &brief).await, brief.destination()) {
+            (Some(facts), _) => facts,
+            (None, Ok(_)) => spoken::describe(&self.0.sources, &brief).await,
+            (None, Err(question)) => return Ok(question),
+        };
         self.0.respond(turn, &brief, "getting by in the local language", facts).await
     }
 }

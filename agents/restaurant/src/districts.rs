@@ -1,6 +1,5 @@
 //! The built-in guide's food districts, for the days that have no listed restaurant.
 
-use travel::Lang;
 use travel::guide::FoodDistrict;
 use travel_agent::Brief;
 
@@ -47,8 +46,11 @@ impl Districts {
 }
 
 /// The line for an outing with nothing on its way.
-pub(crate) fn none_near(outing: &Outing, lang: Lang) -> String {
-    let nearest = of_town(outing).min_by(|a, b| km(outing, a).total_cmp(&km(outing, b)));
+pub(crate) fn none_near(outing: &Outing, brief: &Brief) -> String {
+    let lang = brief.lang;
+    let fitting =
+        of_town(outing).filter(|it| !needs_warning(brief, it) && !is_off_route(brief, it.name.get(lang)));
+    let nearest = fitting.min_by(|a, b| km(outing, a).total_cmp(&km(outing, b)));
     match nearest.map(|district| district.name.get(lang)) {
         Some(name) => lang.pick(
             format!("- 立ち寄り先の近くには、紹介できる飲食街がありません。夕食は**{name}**まで足を延ばすのも一案です。\n"),

@@ -41,7 +41,7 @@ pub(crate) async fn add(
         }
         text += &format!("\n{}\n\n", heading(outing, lang));
         if entries.is_empty() {
-            text += &districts::none_near(outing, lang);
+            text += &districts::none_near(outing, brief);
         }
         for entry in entries {
             text += &entry.line(outing, lang);

@@ -19,10 +19,8 @@ pub(crate) fn minds_diet(brief: &Brief) -> bool {
 
 /// A district has many kitchens, so one that is known for the wrong food is still better than none.
 pub(crate) fn needs_warning(brief: &Brief, district: &FoodDistrict) -> bool {
-    let (name, about) = (district.name.get(brief.lang), &district.about);
-    let description = format!("{name}. {} {}", about.en, about.ja);
-    let is_at_odds = brief.request.diet.iter().any(|diet| diet.is_at_odds_with(&description));
-    minds_diet(brief) && (is_at_odds || is_named(brief, Fault::Diet, name))
+    let is_at_odds = brief.request.diet.iter().any(|&diet| district.is_at_odds_with(diet));
+    minds_diet(brief) && (is_at_odds || is_named(brief, Fault::Diet, district.name.get(brief.lang)))
 }
 
 fn is_named(brief: &Brief, fault: Fault, name: &str) -> bool {

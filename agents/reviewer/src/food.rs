@@ -5,7 +5,7 @@ use serde_json::Value;
 use travel::guide::{Dish, Guide};
 use travel::markdown::plain;
 use travel::plan::Point;
-use travel::{Country, Diet, Lang, Position};
+use travel::{Country, Diet, Position};
 use travel_agent::{Fault, PlannedDay, PlannedStop, diets_in_sentence};
 
 use crate::answers::{Answer, Role, items};
@@ -37,15 +37,15 @@ fn diet(review: &mut Review, answer: &Answer) {
         format!("食事の条件（{named}）：料理の一般的な材料と、店の説明文。アレルギーの安全は保証できません"),
         format!("Your diet ({named}), against usual ingredients and the places' descriptions; not safe for an allergy"),
     );
-    let dishes = answer.by_country().flat_map(|data| {
-        items(&data["dishes"]).map(|dish| (dish, in_guide(&data["country"], name_of(dish))))
-    });
+    let guides: Vec<_> = answer
+        .by_country()
+        .filter_map(|data| Guide::of(Country::by_code(data["country"].as_str()?)?))
+        .collect();
+    let dishes = || answer.by_country().flat_map(|data| items(&data["dishes"]));
     let places = items(&answer.data["places"]).filter(|place| place["diet_warning"] != true);
-    for (item, known) in dishes.chain(places.map(|place| (place, None))) {
-        let description = format!("{}. {}", name_of(item), item["about"].as_str().unwrap_or_default());
-        let is_broken =
-            |diet: &Diet| known.map_or_else(|| diet.is_at_odds_with(&description), |dish| !dish.suits(*diet));
-        let broken: Vec<_> = diets.iter().copied().filter(is_broken).collect();
+    for item in dishes().chain(places) {
+        let broken: Vec<_> =
+            diets.iter().copied().filter(|&diet| goes_against(diet, item, &guides)).collect();
         if broken.is_empty() {
             continue;
         }
@@ -54,9 +54,7 @@ fn diet(review: &mut Review, answer: &Answer) {
         let en = format!("{name} is unlikely to suit the diet ({broken}).");
         review.complain(answer, Fault::Diet, ja, en).name = Some(name_of(item).to_owned());
     }
-    let is_unknown =
-        |data: &Value| items(&data["dishes"]).any(|it| in_guide(&data["country"], name_of(it)).is_none());
-    if answer.by_country().any(is_unknown) {
+    if dishes().any(|dish| known_dish(&guides, name_of(dish)).is_none()) {
         review.could_not_check(
             "内蔵ガイドにない料理の材料：名前と説明文だけで判断しました。",
             "The ingredients of dishes that the built-in guide lacks: only their names and descriptions were read.",
@@ -64,10 +62,26 @@ fn diet(review: &mut Review, answer: &Answer) {
     }
 }
 
-fn in_guide(country: &Value, name: &str) -> Option<&'static Dish> {
-    let guide = Guide::of(Country::by_code(country.as_str()?)?)?;
-    let names = |dish: &'static Dish| [dish.name.get(Lang::En), dish.name.get(Lang::Ja), &dish.local];
-    guide.dishes.iter().find(|dish| names(dish).iter().any(|it| it.to_lowercase() == name.to_lowercase()))
+/// By what the guide knows of it, or else by the answer's own words.
+fn goes_against(diet: Diet, item: &Value, guides: &[&'static Guide]) -> bool {
+    let name = name_of(item);
+    if let Some(dish) = known_dish(guides, name) {
+        return !dish.suits(diet);
+    }
+    let mut districts = guides.iter().flat_map(|guide| &guide.destinations).flat_map(|it| &it.food_districts);
+    // Towns share names such as Chinatown, so the position tells which it is.
+    let is_it = |at: Position| position_of(item).is_some_and(|given| given.distance_km(at) < 1.0);
+    match districts.find(|it| (it.name.en == name || it.name.ja == name) && is_it(it.at)) {
+        Some(district) => district.is_at_odds_with(diet),
+        None => diet.is_at_odds_with(&format!("{name}. {}", item["about"].as_str().unwrap_or_default())),
+    }
+}
+
+fn known_dish(guides: &[&'static Guide], name: &str) -> Option<&'static Dish> {
+    let is_it = |dish: &&Dish| {
+        [&dish.name.en, &dish.name.ja, &dish.local].iter().any(|it| it.to_lowercase() == name.to_lowercase())
+    };
+    guides.iter().flat_map(|guide| &guide.dishes).find(is_it)
 }
 
 fn route(review: &mut Review, answer: &Answer, place: &Value) {
@@ -76,8 +90,7 @@ fn route(review: &mut Review, answer: &Answer, place: &Value) {
     let town = day.and_then(PlannedDay::town);
     let in_town = days.iter().filter(|other| town.is_none() || other.town() == town);
     let stops: Vec<_> = in_town.flat_map(|day| &day.stops).filter_map(PlannedStop::position).collect();
-    let at = Point::deserialize(&place["position"]).ok().map(Position::from);
-    let Some(at) = at.filter(|_| !stops.is_empty()) else {
+    let Some(at) = position_of(place).filter(|_| !stops.is_empty()) else {
         return review.could_not_check(
             "食事の場所の一部：店か立ち寄り先の位置情報がなく、道順に沿うか確認できません。",
             "Whether some places to eat are on the route: they or the stops have no position.",
@@ -96,4 +109,8 @@ fn route(review: &mut Review, answer: &Answer, place: &Value) {
 
 fn name_of(item: &Value) -> &str {
     item["name"].as_str().or(item.as_str()).unwrap_or_default()
+}
+
+fn position_of(place: &Value) -> Option<Position> {
+    Point::deserialize(&place["position"]).ok().map(Position::from)
 }

@@ -1,6 +1,7 @@
 //! Whether a place to eat suits a diet, as far as the words about it tell.
 
 use crate::Diet;
+use crate::guide::FoodDistrict;
 
 const NEGATIONS: [&str; 7] = ["no", "not", "non", "few", "little", "nothing", "without"];
 /// After a mention, these take a promise back: "vegetarians will struggle".
@@ -62,6 +63,13 @@ impl Diet {
             Diet::NoAlcohol => &["pub|brewery|izakaya|居酒屋"],
             Diet::NoSpice => &["spicy|chilli|chili|sichuan|激辛"],
         }
+    }
+}
+
+impl FoodDistrict {
+    /// It reads both languages, so that the verdict is the same in each.
+    pub fn is_at_odds_with(&self, diet: Diet) -> bool {
+        diet.is_at_odds_with(&format!("{}. {} {}", self.name.en, self.about.en, self.about.ja))
     }
 }
 

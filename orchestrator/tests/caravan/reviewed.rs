@@ -42,24 +42,35 @@ async fn an_over_budget_plan_comes_back_cheaper() {
 async fn or_the_run_says_that_it_cannot_be_done_and_what_would_fit() {
     let steps = steps("reviewed", "10 nights in Switzerland for 400 dollars").await;
     let lowest = format!("{} USD", travel::format_number(high(&steps), 15));
-    has(text(&steps[4], "text"), &["cannot be done for 400 USD", &lowest, "would fit", "Could not be mended"]);
-    assert_eq!((&steps[0]["data"]["nights"], &steps[4]["data"]["complaints"][0]["step"]), (&json!(10), &json!("planner")));
+    has(
+        text(&steps[4], "text"),
+        &["cannot be done for 400 USD", &lowest, "would fit", "Could not be mended"],
+    );
+    assert_eq!(
+        (&steps[0]["data"]["nights"], &steps[4]["data"]["complaints"][0]["step"]),
+        (&json!(10), &json!("planner"))
+    );
 }
 
 #[tokio::test]
 async fn a_food_district_against_the_diet_is_replaced_or_marked() {
-    let prompt = "4 days in Tokyo, vegetarian";
+    let prompt = "5 days in Lisbon, vegetarian";
     let (first, last) = (steps("sequential", prompt).await, steps("reviewed", prompt).await);
     assert_ne!(first[2]["data"]["places"], last[2]["data"]["places"]);
     assert_eq!(last[4]["data"]["complaints"], json!([]));
-    has(text(&last[4], "text"), &["Sent back and dealt with", "unlikely to suit the diet (vegetarian)"]);
+    has(
+        text(&last[4], "text"),
+        &["Sent back and dealt with", "Alfama is unlikely to suit the diet (vegetarian)"],
+    );
+    assert!(!text(&last[2], "text").contains("Alfama"));
 }
 
 #[tokio::test]
 async fn text_from_a_foreign_agent_is_unchecked_unless_a_model_quotes_it() {
     let cook = guest(Habit::Says("Try the roast pork at the market.")).await;
     let reviewed = |model: &str| {
-        let mut command = caravan(&["--workflow", "reviewed", "3 days in Lisbon, vegan", "--json", "--model", model]);
+        let mut command =
+            caravan(&["--workflow", "reviewed", "3 days in Lisbon, vegan", "--json", "--model", model]);
         command.env("CARAVAN_AGENTS__RESTAURANT__URL", &cook.address);
         command
     };
@@ -69,7 +80,8 @@ async fn text_from_a_foreign_agent_is_unchecked_unless_a_model_quotes_it() {
     for (quote, complaints) in [("roast pork", 1), ("a steak for 20 euros", 0)] {
         let reply = json!({ "findings": [{ "quote": quote, "against": "diet" }] }).to_string();
         let provider = StandIn::start(Protocol::OpenAi, [Reply::words(reply)]).await;
-        let steps = run(reviewed(&format!("reviewer={}", provider.model())).envs(provider.env())).await.steps();
+        let steps =
+            run(reviewed(&format!("reviewer={}", provider.model())).envs(provider.env())).await.steps();
         assert_eq!(steps[4]["data"]["complaints"].as_array().unwrap().len(), complaints);
         assert_eq!(text(&steps[4], "text").contains(quote), complaints == 1);
     }

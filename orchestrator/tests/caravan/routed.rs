@@ -15,13 +15,15 @@ async fn routed(prompt: &str) -> Ran {
 /// The steps that said something, and all that they said.
 fn speakers(ran: &Ran) -> (String, String) {
     let steps = ran.steps();
-    let spoke: Vec<_> = steps.iter().filter(|it| it["text"].as_str().is_some_and(|it| !it.is_empty())).collect();
+    let spoke: Vec<_> =
+        steps.iter().filter(|it| it["text"].as_str().is_some_and(|it| !it.is_empty())).collect();
     let joined = |key, between| spoke.iter().map(|step| text(step, key)).collect::<Vec<_>>().join(between);
     (joined("id", " "), joined("text", "\n"))
 }
 
 async fn with_host_model(prompt: &str, replies: &[Value]) -> Ran {
-    let provider = StandIn::start(Protocol::OpenAi, replies.iter().map(|it| Reply::words(it.to_string()))).await;
+    let provider =
+        StandIn::start(Protocol::OpenAi, replies.iter().map(|it| Reply::words(it.to_string()))).await;
     let model = format!("host={}", provider.model());
     run(caravan(&["--workflow", "routed", prompt, "--json", "--model", &model]).envs(provider.env())).await
 }
@@ -32,6 +34,8 @@ async fn each_message_reaches_only_the_agents_that_it_is_for() {
         ("what is 50 euros in baht", "currency", "50 EUR is about"),
         ("1万円をドルに", "currency", "10,000円は約"),
         ("3 days in Lisbon", "planner", "Day 3"),
+        ("How do I say hello in Korean?", "language", "### Korean phrases"),
+        ("ベトナム語でこんにちはは？", "language", "### 旅のベトナム語"),
         (PERU, "language restaurant summary", "- **Language**: Official: Spanish"),
         ("what can you do?", "host", "**restaurant**"),
         ("何ができますか", "host", "スイスの公用語は？"),
@@ -53,6 +57,7 @@ async fn a_conversation_keeps_its_trip_from_agent_to_agent() {
         ("and in Hanoi?", "restaurant", "What to eat in Vietnam"),
         ("100 dollars to yen", "currency", "100 USD is about"),
         ("what language do they speak?", "language", "Vietnamese"),
+        ("how do I say thank you in Thai?", "language", "### Thai phrases"),
         ("thanks", "host", "welcome"),
     ];
     for (message, step, says) in conversation {
@@ -66,7 +71,8 @@ async fn a_conversation_keeps_its_trip_from_agent_to_agent() {
 #[tokio::test]
 async fn a_model_picks_and_sums_up() {
     let picks = json!({ "picks": ["currency", "language"], "otherwise": "no-fit" });
-    let ran = with_host_model("Tell me about Peru", &[picks, json!({ "lines": ["Spanish, and the sol."] })]).await;
+    let ran =
+        with_host_model("Tell me about Peru", &[picks, json!({ "lines": ["Spanish, and the sol."] })]).await;
     let (spoke, said) = speakers(&ran);
     assert_eq!(spoke, "language currency summary");
     has(&said, &["- Spanish, and the sol."]);
@@ -76,7 +82,8 @@ async fn a_model_picks_and_sums_up() {
 async fn an_unknown_pick_and_a_new_figure_are_not_used() {
     let picks = json!({ "picks": ["weather"], "otherwise": "no-fit" });
     let summary = json!({ "lines": ["Ceviche costs 987 soles."] });
-    let (spoke, said) = speakers(&with_host_model(PERU, &[picks.clone(), picks, summary.clone(), summary]).await);
+    let (spoke, said) =
+        speakers(&with_host_model(PERU, &[picks.clone(), picks, summary.clone(), summary]).await);
     assert_eq!(spoke, "language restaurant summary");
     has(&said, &["these are extracts"]);
     assert!(!said.contains("987"));

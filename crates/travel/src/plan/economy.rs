@@ -125,7 +125,7 @@ impl Economy {
             Economy::FewerTickets => ("有料の入場は必見の場所だけ", "tickets for the must-sees only"),
             Economy::Dormitory => ("宿はドミトリー", "dormitory beds"),
             Economy::Groceries => ("食事は主にスーパーや市場で調達", "food mostly from shops and markets"),
-            Economy::NoDayTrips => ("ご指定以外の郊外への遠出はなし", "no day trips but those you asked for"),
+            Economy::NoDayTrips => ("ご指定以外の郊外への遠出はなし", "no optional day trips"),
             Economy::FewerTowns => ("滞在する都市を絞る", "fewer towns"),
         };
         lang.pick(ja, en)

@@ -1,6 +1,6 @@
 //! Where the data ends, and what is known instead.
 
-use super::{Candidate, Day, Origin, Outline, text::list, town::Town};
+use super::{Candidate, Day, Economy, Origin, Outline, text::list, town::Town};
 use crate::guide::Guide;
 use crate::{Country, Lang, PlaceKind};
 
@@ -22,7 +22,11 @@ pub(super) fn notes(outline: &Outline, pools: &[Vec<Candidate>], days: &[Day]) -
         .iter()
         .skip(1)
         .find(|day| day.stops.is_empty() && day.free_time && day.journey.is_none());
-    let free_in = free_day.and_then(|day| towns.iter().find(|town| town.name(lang) == day.town));
+    // Days that were emptied to save money are no gap in the data.
+    let is_by_choice = [Economy::NoDayTrips, Economy::FewerTowns].into_iter().any(|it| outline.saves_by(it));
+    let free_in = free_day
+        .filter(|_| !is_by_choice)
+        .and_then(|day| towns.iter().find(|town| town.name(lang) == day.town));
     if let Some(first) = unknown.first() {
         let names = list(unknown.iter().map(|town| town.name(lang)), lang);
         notes.push(say!(
