@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 import pytest
+from playwright.sync_api import Browser
 
 pytest.register_assert_rewrite("support")
 
+from support.browser import running_chromium  # noqa: E402
 from support.compose import Project, docker, fresh_project, stand_in_image  # noqa: E402
 from support.model import Model, serving_model  # noqa: E402
 from support.ollama import serving_ollama  # noqa: E402
@@ -45,6 +47,13 @@ def model() -> Iterator[Model]:
 def postgres() -> Iterator[Postgres]:
     with serving_postgres() as postgres:
         yield postgres
+
+
+# Playwright runs an event loop for as long as it is open, which other modules' checks must not meet.
+@pytest.fixture(scope="module")
+def browser() -> Iterator[Browser]:
+    with running_chromium() as browser:
+        yield browser
 
 
 @pytest.fixture(scope="session")
