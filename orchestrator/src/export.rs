@@ -1,7 +1,7 @@
 //! A run as one document.
 
 use a2a_core::TaskState;
-use blackboard::{Report, StepReport};
+use blackboard::Report;
 use serde::Deserialize;
 use serde_json::Value;
 use travel::plan::{self, Plan};
@@ -33,10 +33,13 @@ fn markdown(report: &Report, state: &str) -> String {
     if report.state != TaskState::Completed {
         text += &format!("\n({state})\n");
     }
-    let is_answer =
-        |step: &&StepReport| step.state == TaskState::Completed && !(step.picks && step.text.is_empty());
-    for step in report.steps.iter().filter(is_answer) {
-        text += &format!("\n## {}\n\n{}\n", one_line(&step.title), printable(step.text.trim_end()));
+    for step in &report.steps {
+        let body = match &step.error {
+            Some(cause) if step.left_out => format!("(left out: {})", one_line(cause)),
+            _ if step.state != TaskState::Completed || (step.picks && step.text.is_empty()) => continue,
+            _ => printable(step.text.trim_end()).into_owned(),
+        };
+        text += &format!("\n## {}\n\n{body}\n", one_line(&step.title));
     }
     text
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use a2a_core::*;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::sync::Notify;
 
@@ -19,6 +19,8 @@ pub(crate) enum Habit {
     Hangs,
     FailsOnce,
     Overflows,
+    /// Answers with this text and data.
+    Thinks(fn(&Message) -> (String, Value)),
 }
 
 #[derive(Clone)]
@@ -86,6 +88,10 @@ impl Guest {
         self.serve(TcpListener::bind(&self.address).await.unwrap(), |server, _| server);
     }
 
+    pub(crate) fn last_prompt(&self) -> String {
+        self.received.lock().unwrap().last().unwrap().text()
+    }
+
     pub(crate) fn calls(&self) -> usize {
         self.received.lock().unwrap().len()
     }
@@ -126,6 +132,12 @@ impl AgentExecutor for Guest {
             }
             Habit::FailsOnce if self.calls() == 1 => return Err(Failure::new("not today")),
             Habit::FailsOnce => writer.push("second try"),
+            Habit::Thinks(think) => {
+                let (text, data) = think(turn.message());
+                writer.push(text);
+                writer.finish_with([Part::data(data)]);
+                return Ok(Outcome::Completed);
+            }
             Habit::Overflows => writer.push("x".repeat(limits::EVENT)),
         }
         writer.finish_with([Part::data(json!({ "seen": true }))]);

@@ -29,8 +29,22 @@ impl User {
         run(&mut self.command(args)).await
     }
 
+    /// Writes a workflow of these steps, each with its id, its agent and further keys.
+    pub(crate) fn workflow(&self, top: &str, steps: &[(&str, &Guest, &str)]) -> String {
+        let step = |(id, guest, keys): &(&str, &Guest, &str)| {
+            format!("[[steps]]\nid = '{id}'\nagent = '{}'\n{keys}\n", guest.address)
+        };
+        self.file("desk.toml", &format!("{top}\n{}", steps.iter().map(step).collect::<String>()))
+    }
+
+    pub(crate) fn file(&self, name: &str, text: &str) -> String {
+        let path = self.0.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        path.to_str().unwrap().into()
+    }
+
     /// The id and state of the newest run.
-    async fn newest(&self) -> (String, String) {
+    pub(crate) async fn newest(&self) -> (String, String) {
         let runs = self.runs(&["runs", "--json"]).await.json();
         (text(&runs[0], "run").to_owned(), text(&runs[0], "state").to_owned())
     }
@@ -45,7 +59,7 @@ impl User {
     }
 }
 
-fn texts(steps: &[Value]) -> Vec<&str> {
+pub(crate) fn texts(steps: &[Value]) -> Vec<&str> {
     steps.iter().map(|step| text(step, "text")).collect()
 }
 

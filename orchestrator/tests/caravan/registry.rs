@@ -1,0 +1,110 @@
+//! Registered agents, and steps that ask for a skill.
+
+use serde_json::{Value, json};
+
+use crate::command::*;
+use crate::guests::*;
+use crate::resuming::{User, texts};
+
+const BY_SKILL: &str = "[[steps]]\nid = 'visit'\nskill = 'guest agent'\nretries = 0";
+
+async fn register(user: &User, guests: &[&Guest]) {
+    for guest in guests {
+        assert_eq!(user.runs(&["agents", "add", &guest.address]).await.code, 0);
+    }
+}
+
+async fn registered(user: &User) -> Vec<Value> {
+    let all = user.runs(&["agents", "list", "--json"]).await.json();
+    all.as_array().unwrap().iter().filter(|agent| agent["source"] == "registry").cloned().collect()
+}
+
+#[tokio::test]
+async fn agents_are_added_listed_and_removed() {
+    let (user, one, two) = (User::new(), guest(Habit::Says("one")).await, guest(Habit::Says("two")).await);
+    register(&user, &[&one, &two, &one]).await;
+    two.shut_down().await;
+    let facts = |it: &Value| json!([it["name"], it["healthy"], it["generation"], it["skills"][0]["id"]]);
+    assert_eq!(
+        registered(&user).await.iter().map(facts).collect::<Vec<_>>(),
+        [
+            json!(["guest-agent", true, "1.0", "Guest Agent"]),
+            json!(["guest-agent-2", false, null, "Guest Agent"])
+        ]
+    );
+    let table = user.runs(&["agents", "list"]).await.stdout;
+    assert!(table.contains("guest-agent-2  down") && table.contains("planner"), "{table}");
+    assert_eq!(user.runs(&["send", "guest-agent", "hello"]).await.stdout, "one\n");
+
+    user.runs(&["agents", "remove", "Guest Agent"]).await.refused(2, &["several", "guest-agent-2"]);
+    assert_eq!(user.runs(&["agents", "remove", "guest-agent"]).await.code, 0);
+    assert_eq!(user.runs(&["agents", "remove", &two.address]).await.code, 0);
+    assert!(registered(&user).await.is_empty());
+}
+
+#[tokio::test]
+async fn mistakes_change_nothing() {
+    let (user, guest) = (User::new(), guest(Habit::Says("one")).await);
+    for (args, code, words) in [
+        (&["add", "127.0.0.1:1"][..], 1, "cannot reach"),
+        (&["add", "ftp://x"], 2, "not an agent's address"),
+        (&["add", &guest.address, "--name", "planner"], 2, "another agent is named"),
+        (&["add", &guest.address, "--name", "My Agent"], 2, "my-agent"),
+        (&["add", &guest.address, "--store", "memory"], 2, "no registry"),
+        (&["remove", "planner"], 2, "bundled"),
+        (&["remove", "nobody"], 2, "agents list"),
+    ] {
+        user.runs(&[&["agents"], args].concat()).await.refused(code, &[words]);
+    }
+    assert!(registered(&user).await.is_empty());
+}
+
+#[tokio::test]
+async fn a_skill_goes_to_the_first_healthy_agent_that_has_it() {
+    let (user, one, two) = (User::new(), guest(Habit::Says("one")).await, guest(Habit::Says("two")).await);
+    let go = ["go", "--json", "--workflow", &user.file("skill.toml", BY_SKILL)];
+    user.runs(&go).await.refused(2, &["no agent has the skill guest agent"]);
+    register(&user, &[&one, &two]).await;
+    assert_eq!(texts(&user.runs(&go).await.steps()), ["one"]);
+    one.shut_down().await;
+    assert_eq!(user.runs(&go).await.steps()[0]["agent"], "guest-agent-2");
+    two.shut_down().await;
+    let ran = user.runs(&go).await;
+    assert!(ran.code == 1 && ran.stderr.contains("no healthy agent has the skill"), "{}", ran.stderr);
+}
+
+#[tokio::test]
+async fn an_agent_that_goes_down_after_the_run_began_is_replaced() {
+    let (user, before) = (User::new(), guest(Habit::Hangs).await);
+    let (one, two) = (guest(Habit::Says("one")).await, guest(Habit::Says("two")).await);
+    register(&user, &[&one, &two]).await;
+    let file =
+        user.file("skill.toml", &format!("[[steps]]\nid = 'a'\nagent = '{}'\n{BY_SKILL}", before.address));
+    let child = user.command(&["go", "--json", "--workflow", &file]).spawn().unwrap();
+    before.working.notified().await;
+    one.shut_down().await;
+    before.let_go.notify_one();
+    let step = &wait(child).await.steps()[1];
+    assert_eq!((text(step, "text"), &step["retries"]), ("two", &json!(1)));
+}
+
+#[tokio::test]
+async fn an_answer_goes_to_the_agent_that_asked_even_when_a_better_one_is_back() {
+    let (user, one, two) = (User::new(), guest(Habit::Says("one")).await, guest(Habit::Asks).await);
+    register(&user, &[&one, &two]).await;
+    one.shut_down().await;
+    let asked = user.runs(&["go", "--json", "--workflow", &user.file("skill.toml", BY_SKILL)]).await;
+    one.restart().await;
+    let steps = user.runs(&["resume", &asked.run_id(), "--answer", "May", "--json"]).await.steps();
+    assert_eq!((texts(&steps), one.calls()), (vec!["Packed for May."], 0));
+}
+
+#[tokio::test]
+async fn a_bundled_agent_is_found_by_its_skill() {
+    let user = User::new();
+    let file = user.file("money.toml", "[[steps]]\nid = 'money'\nskill = 'exchange rate'");
+    assert_eq!(
+        user.runs(&["50 euros in baht", "--json", "--workflow", &file]).await.steps()[0]["agent"],
+        "currency"
+    );
+}
