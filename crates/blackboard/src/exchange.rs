@@ -17,6 +17,8 @@ pub(crate) async fn exchange(turn: &Turn, errand: Errand<'_>) -> Result<Ending, 
     let (step, underway) = (errand.step, Underway::default());
     turn.on_abort(cancel(underway.clone()));
     let (mut writer, mut measures) = (turn.writer(&step.id), Measures::default());
+    // Artifacts stand in the order in which they open, which must not be that of the fastest agent.
+    writer.rewrite("");
     let heard = timeout(step.deadline(), errand.run(turn, &underway, &mut writer, &mut measures)).await;
     let is_left_out = step.optional && !matches!(heard, Ok(Err(Mishap::Ours(_))));
     let (state, reason) = match heard {
