@@ -20,13 +20,16 @@ from support.scripted import TOKEN, serving_scripted
 from support.trips import url_variables
 
 TRIP = "3 days in Lisbon"
+# The others have long prompts, which take the model minutes.
+WITH_A_MODEL = ["language", "currency"]
 ENDPOINT = "OTEL_EXPORTER_OTLP_ENDPOINT"
 TRACE, PARENT = "0af7651916cd43dd8448eb211c80319c", "b7ad6b7169203331"
 TRACEPARENT = f"00-{TRACE}-{PARENT}-01"
 
 
 def on_ollama(url: str) -> dict[str, str]:
-    return {"OLLAMA_HOST": url, "CARAVAN_MODEL": f"ollama/{MODEL}", "CARAVAN_LLM__MAX_TOKENS": "16"}
+    models = {f"CARAVAN_AGENTS__{agent.upper()}__MODEL": f"ollama/{MODEL}" for agent in WITH_A_MODEL}
+    return {"OLLAMA_HOST": url, "CARAVAN_LLM__MAX_TOKENS": "4", **models}
 
 
 def tokens_of(calls: list[Any]) -> dict[str, int]:
@@ -50,7 +53,9 @@ def test_one_trace_joins_five_processes_and_all_agree_on_the_tokens(ollama: str)
     assert not [span for span in spans if "Lisbon" in span["whole"]]
     [root] = under("")
     assert root["service"] == "caravan"
-    steps = {span["name"]: span for span in under(root["id"])}
+    [run] = under(root["id"])
+    assert report["usage"] == tokens_of([span for span in spans if span["name"].startswith("chat ")])
+    steps = {span["name"]: span for span in under(run["id"])}
     assert list(steps) == [f"step {agent}" for agent in AGENTS]
     for step in report["steps"]:
         [call] = under(steps[f"step {step['id']}"]["id"])
@@ -59,6 +64,9 @@ def test_one_trace_joins_five_processes_and_all_agree_on_the_tokens(ollama: str)
         assert (task["service"], task["kind"]) == (step["id"], "SERVER")
         assert call["attributes"]["a2a.task.id"] == task["attributes"]["a2a.task.id"]
         chats = under(task["id"])
+        if step["id"] not in WITH_A_MODEL:
+            assert (chats, step["usage"]) == ([], None)
+            continue
         assert {(it["name"], it["attributes"]["gen_ai.provider.name"]) for it in chats} == {
             (f"chat {MODEL}", "ollama")
         }
@@ -67,6 +75,25 @@ def test_one_trace_joins_five_processes_and_all_agree_on_the_tokens(ollama: str)
         assert total("llm_tokens_total", type="input") == tokens["input_tokens"]
         assert total("llm_tokens_total", type="output") == tokens["output_tokens"]
         assert total("llm_calls_total") == total("llm_call_duration_seconds_count") == len(chats)
+
+
+def test_the_served_team_reports_its_steps_tokens_as_its_own(ollama: str) -> None:
+    with serving_collector() as (endpoint, collector):
+        with serving([CARAVAN, "serve", "--port", "0"], {ENDPOINT: endpoint, **on_ollama(ollama)}) as (
+            url,
+            _,
+        ):
+            report = run_caravan("send", url, TRIP)
+            total = scrape(url)
+        spans = collector.json_lines()
+
+    assert {span["trace"] for span in spans} == {report["trace"]}
+    assert report["usage"] == tokens_of([span for span in spans if span["name"].startswith("chat ")])
+    assert total("llm_tokens_total") == sum(report["usage"].values())
+    assert total("a2a_tasks_settled_total", agent="caravan", state="completed") == 1
+    for step in AGENTS:
+        assert total("workflow_steps_total", step=step, state="completed") == 1
+        assert total("workflow_step_duration_seconds_count", step=step) == 1
 
 
 def test_the_trace_reaches_an_agent_through_a_process_that_exports_nothing() -> None:

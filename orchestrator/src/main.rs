@@ -25,6 +25,7 @@ use std::process::ExitCode;
 use a2a_core::store::StoreError;
 use agent_host::{Settings, SetupError, USAGE_EXIT_CODE};
 use clap::Parser;
+use telemetry::{SpanKind, Trace};
 use tokio::runtime::Builder;
 use tracing::level_filters::LevelFilter;
 
@@ -70,13 +71,23 @@ fn main() -> ExitCode {
     let is_server = matches!(flags.command, Some(Command::Serve(_)));
     let mut runtime = if is_server { Builder::new_multi_thread() } else { Builder::new_current_thread() };
     let runtime = runtime.enable_all().build().expect("the system has threads and timers");
-    let (message, code) = match runtime.block_on(command(&flags)) {
+    let (message, code) = match runtime.block_on(traced(&flags)) {
         Ok(code) => return code,
         Err(Abort::Usage(message)) => (message, ExitCode::from(USAGE_EXIT_CODE)),
         Err(Abort::Failed(message)) => (message, ExitCode::FAILURE),
     };
     screen::error(&message);
     code
+}
+
+/// A command that does a run is one trace, however many questions are answered on the way.
+async fn traced(flags: &Flags) -> Result<ExitCode, Abort> {
+    if !matches!(flags.command, None | Some(Command::Send { .. } | Command::Resume { .. })) {
+        return command(flags).await;
+    }
+    let _traces = agent_host::export_traces(archive::NAME);
+    let span = Trace::from_environment().span(SpanKind::Internal, archive::NAME);
+    span.trace().clone().or_new().carry(command(flags)).await
 }
 
 async fn command(flags: &Flags) -> Result<ExitCode, Abort> {

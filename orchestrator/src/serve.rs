@@ -31,6 +31,7 @@ pub(crate) async fn command(serve: &Serve, flags: &SettingsFlags) -> Result<Exit
 async fn serve_team(serve: &Serve, flags: &SettingsFlags) -> Result<(), Abort> {
     let (settings, workflows) = (Settings::load(flags)?, load_workflows(&serve.workflow)?);
     let Some(door) = Door::open(archive::NAME, &serve.door, &settings).await? else { return Ok(()) };
+    let _traces = agent_host::export_traces(archive::NAME);
     let archive = Arc::new(Archive::open(settings, flags).await?);
     let team = Team { archive: archive.clone(), workflows: workflows.into(), flags: flags.clone() };
     let served = async {

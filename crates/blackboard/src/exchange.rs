@@ -9,6 +9,7 @@ use tokio::time::timeout;
 use crate::flight::{Errand, Mishap, Underway};
 use crate::report::{Measures, Note};
 use crate::saved::Ending;
+use crate::stopwatch::Stopwatch;
 
 /// How long an agent gets to acknowledge a cancel.
 const CANCEL_TIME: Duration = Duration::from_secs(2);
@@ -19,13 +20,17 @@ pub(crate) async fn exchange(turn: &Turn, errand: Errand<'_>) -> Result<Ending, 
     let (mut writer, mut measures) = (turn.writer(&step.id), Measures::default());
     // Artifacts stand in the order in which they open, which must not be that of the fastest agent.
     writer.rewrite("");
-    let heard = timeout(step.deadline(), errand.run(turn, &underway, &mut writer, &mut measures)).await;
+    let mut stopwatch = Stopwatch::start(&step.id);
+    let flight = stopwatch.span.trace().carry(errand.run(turn, &underway, &mut writer, &mut measures));
+    let heard = timeout(step.deadline(), flight).await;
+    measures.tokens.clone().charge(turn).await?;
     let is_left_out = step.optional && !matches!(heard, Ok(Err(Mishap::Ours(_))));
     let (state, reason) = match heard {
         Ok(Ok(answer)) => match ending(&answer, measures.agent.clone().filter(|_| errand.has_a_choice())) {
             Ok(ending) => {
                 underway.lock().await.take();
                 writer.finish_with(answer.attachments().cloned());
+                stopwatch.state = answer.state();
                 Note::ended(step, answer.state(), None, false, measures).send(turn);
                 return Ok(ending);
             }
@@ -52,6 +57,7 @@ pub(crate) async fn exchange(turn: &Turn, errand: Errand<'_>) -> Result<Ending, 
         writer.finish();
     }
     let state = if state.is_final() { state } else { TaskState::Failed };
+    stopwatch.state = state;
     Note::ended(step, state, Some(reason.clone()), is_left_out, measures).send(turn);
     if is_left_out { Ok(Ending::LeftOut) } else { Err(Failure::new(reason)) }
 }

@@ -5,12 +5,14 @@ use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
+use telemetry::Trace;
 
 use crate::board::{Answer, Board};
 use crate::briefing::Briefing;
 use crate::conversation::Opening;
 use crate::report::Note;
 use crate::rounds::{self, Taken, Terms};
+use crate::tokens::Tokens;
 use crate::{Step, Workflow, saved};
 
 /// The agents that can take a step, best first, or why there is none.
@@ -147,8 +149,10 @@ impl AgentExecutor for Blackboard {
         }
         let opening = Opening::of(turn, self.follows.as_ref(), self.lang.as_deref()).await?;
         let mut board = Board::new(&self.workflow);
-        Note::planned(&board, &self.seats, opening.lang()).send(turn);
-        if let Some(question) = self.work(turn, &opening, &mut board).await? {
+        Tokens::default().charge(turn).await?;
+        let trace = Trace::current().or_new();
+        Note::planned(&board, &self.seats, opening.lang(), trace.id()).send(turn);
+        if let Some(question) = trace.carry(self.work(turn, &opening, &mut board)).await? {
             return Ok(question);
         }
         let mut conversation = opening.conversation.clone();

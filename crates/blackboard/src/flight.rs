@@ -91,7 +91,9 @@ impl Errand<'_> {
                             || _ = measures.first_text.get_or_insert_with(|| began.elapsed().as_secs_f64());
                         self.relay(turn, call, contact, writer, on_text).await
                     };
-                    (contact, heard.await)
+                    let heard = heard.await;
+                    measures.tokens.hear(&agent.name, self.key, call.answer());
+                    (contact, heard)
                 }
                 Err(error) => (Contact::Sent, Err(error)),
             };

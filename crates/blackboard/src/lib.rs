@@ -16,6 +16,8 @@ mod flight;
 mod report;
 mod rounds;
 pub mod saved;
+mod stopwatch;
+mod tokens;
 mod workflow;
 
 pub use executor::{Agent, Blackboard, Seat};

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) const OPENING: &str = "opening";
 pub(crate) const CLOSING: &str = "closing";
+pub(crate) const TOKENS: &str = "tokens";
 const FLIGHT: &str = "/flight";
 
 /// The conversation so far: saved when a run opens, and when it closes for a follow-up to start from.

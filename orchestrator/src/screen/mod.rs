@@ -202,8 +202,12 @@ impl Screen {
         };
         let state = (step.state != TaskState::Completed).then(|| step.state.to_string());
         let time = step.state.is_final().then_some(&*time);
-        let facts: Vec<_> =
-            [Some(&*step.id), backend, time, state.as_deref()].into_iter().flatten().collect();
+        let tokens =
+            step.usage.map(|it| format!("{} → {} {}", it.input_tokens, it.output_tokens, self.words.tokens));
+        let facts: Vec<_> = [Some(&*step.id), backend, time, tokens.as_deref(), state.as_deref()]
+            .into_iter()
+            .flatten()
+            .collect();
         self.aside(&format!("[{}]", facts.join(" · ")));
     }
 

@@ -12,6 +12,7 @@ pub(super) struct Words {
     pub revised: &'static str,
     pub sent_back: &'static str,
     pub left_out: &'static str,
+    pub tokens: &'static str,
     pub file: &'static str,
     pub file_is_in_json: &'static str,
 }
@@ -30,6 +31,7 @@ impl Words {
                 revised: "(The agent replaced its answer with the following.)",
                 sent_back: "sent back",
                 left_out: "This optional step was left out: ",
+                tokens: "tokens",
                 file: "file",
                 file_is_in_json: "--json gives its content",
             },
@@ -44,6 +46,7 @@ impl Words {
                 revised: "（エージェントが回答を次の内容に差し替えました）",
                 sent_back: "差し戻し",
                 left_out: "この任意のステップは省きました: ",
+                tokens: "トークン",
                 file: "ファイル",
                 file_is_in_json: "内容は --json で取得できます",
             },

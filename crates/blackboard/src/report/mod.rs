@@ -7,7 +7,7 @@ mod step;
 
 use std::collections::HashMap;
 
-use a2a_core::{ArtifactChunk, ArtifactId, Event, Part, TaskId, TaskState, TaskStatus, text_of};
+use a2a_core::{ArtifactChunk, ArtifactId, Event, Part, TaskId, TaskState, TaskStatus, Usage, text_of};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, Serializer};
 
@@ -28,6 +28,10 @@ pub struct Report {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub question_attachments: Vec<Part>,
     pub error: Option<String>,
+    /// Of all steps and their drafts.
+    pub usage: Option<Usage>,
+    /// The W3C trace of the latest work on the run.
+    pub trace: Option<String>,
     /// In the workflow's order. The document has those that have started.
     #[serde(serialize_with = "started")]
     pub steps: Vec<StepReport>,
@@ -60,6 +64,8 @@ impl Report {
             question: None,
             question_attachments: Vec::new(),
             error: None,
+            usage: None,
+            trace: None,
             steps: Vec::new(),
             step_of_artifact: HashMap::new(),
         }
@@ -111,7 +117,8 @@ impl Report {
     fn apply_note(&mut self, note: Note, at: Option<Timestamp>) -> Change {
         match note {
             // Each turn of a run says it again.
-            Note::Planned { steps } => {
+            Note::Planned { steps, trace } => {
+                self.trace = trace;
                 for note::Outline { id, title, backend, reviews, picks } in steps {
                     if self.steps.iter().all(|step| step.id != id) {
                         self.steps.push(StepReport {
@@ -143,6 +150,8 @@ impl Report {
                 step.measure(measures);
                 step.end(state, error, at);
                 step.left_out = left_out;
+                let answers = self.steps.iter().flat_map(|step| step.drafts.iter().chain([step]));
+                self.usage = answers.filter_map(|answer| answer.usage).reduce(|sum, usage| sum + usage);
                 Change::Ended(index)
             }
             Note::Skipped { step, pass } => {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::by_name;
 use crate::board::Board;
 use crate::briefing::Briefing;
+use crate::tokens::Tokens;
 use crate::{Seat, Step};
 
 #[derive(Serialize, Deserialize)]
@@ -14,6 +15,7 @@ pub(crate) enum Note {
     /// Every step that may run, in the order in which they are read.
     Planned {
         steps: Vec<Outline>,
+        trace: Option<String>,
     },
     Started {
         step: String,
@@ -67,10 +69,12 @@ pub(crate) struct Measures {
     /// In seconds.
     pub first_text: Option<f64>,
     pub retries: u32,
+    #[serde(skip_serializing_if = "Tokens::is_empty")]
+    pub tokens: Tokens,
 }
 
 impl Note {
-    pub(crate) fn planned(board: &Board, seats: &[Seat], lang: &str) -> Self {
+    pub(crate) fn planned(board: &Board, seats: &[Seat], lang: &str, trace: Option<String>) -> Self {
         let outline = |(index, (step, _)): (usize, (&Step, _))| Outline {
             id: step.id.clone(),
             title: step.title(lang).into(),
@@ -78,7 +82,7 @@ impl Note {
             reviews: board.reviews_of(index).map(|review| review.id.clone()).collect(),
             picks: step.is_picker(),
         };
-        Self::Planned { steps: board.slots().enumerate().map(outline).collect() }
+        Self::Planned { steps: board.slots().enumerate().map(outline).collect(), trace }
     }
 
     pub(crate) fn started(briefing: &Briefing, seat: &Seat, lang: &str, prompt: Option<String>) -> Self {

@@ -1,12 +1,13 @@
 //! One step of a report.
 
-use a2a_core::{Metadata, Part, TaskState};
+use a2a_core::{Metadata, Part, TaskState, Usage};
 use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::by_name;
 use super::note::Measures;
+use crate::tokens::Tokens;
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub struct StepReport {
@@ -29,6 +30,8 @@ pub struct StepReport {
     /// Without the time that it waited for the user.
     pub seconds: f64,
     pub retries: u32,
+    /// With the tries that failed, but not the drafts. `None` if the agent reported no tokens.
+    pub usage: Option<Usage>,
     /// It is optional, and the run went on without it.
     pub left_out: bool,
     /// What reviews held against its drafts.
@@ -46,6 +49,8 @@ pub struct StepReport {
     pub(super) reviews: Vec<String>,
     #[serde(skip)]
     pub(super) round_began: Option<Timestamp>,
+    #[serde(skip)]
+    pub(super) tokens: Tokens,
 }
 
 impl StepReport {
@@ -70,6 +75,8 @@ impl StepReport {
         let earlier = std::mem::replace(self, fresh);
         if earlier.is_done() && drafts.len() + 1 < pass as usize {
             drafts.push(earlier);
+        } else {
+            (self.tokens, self.usage) = (earlier.tokens, earlier.usage);
         }
         self.drafts = drafts;
     }
@@ -80,6 +87,8 @@ impl StepReport {
         self.first_text_seconds =
             self.first_text_seconds.or(measures.first_text.map(|it| rounded(self.seconds + it)));
         self.retries += measures.retries;
+        self.tokens.merge(measures.tokens);
+        self.usage = self.tokens.total();
     }
 
     pub(super) fn end(&mut self, state: TaskState, error: Option<String>, at: Option<Timestamp>) {
