@@ -24,4 +24,5 @@ mod sending_back;
 mod serving;
 mod settings;
 mod stored;
+mod tokens;
 mod trips;
