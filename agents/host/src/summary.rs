@@ -89,9 +89,9 @@ async fn ask(
     let complaints = |Summary { lines }: &Summary| {
         let said = figures(&lines.join("\n"));
         let new = said.difference(&known).map(|figure| format!("the figure {figure} is not in the answers"));
-        let is_sized =
-            (1..=MOST_LINES).contains(&lines.len()) && lines.iter().all(|it| !it.trim().is_empty());
-        let size = (!is_sized).then(|| "it needs two to four lines, none empty".to_owned());
+        let is_sized = (1..=MOST_LINES).contains(&lines.len())
+            && lines.iter().all(|it| it.contains(char::is_alphabetic));
+        let size = (!is_sized).then(|| "it needs two to four lines, each a sentence".to_owned());
         let link = lines.iter().any(|line| line.contains("://")).then(|| "it has a link".to_owned());
         new.chain(size).chain(link).collect()
     };

@@ -2,6 +2,7 @@
 
 use model_stand_ins::{Protocol, Reply, StandIn};
 use serde_json::{Value, json};
+use source_stand_ins::StandIns;
 
 use crate::command::*;
 use crate::direct::has;
@@ -87,4 +88,18 @@ async fn text_from_a_foreign_agent_is_unchecked_unless_a_model_quotes_it() {
     }
     let received = cook.received.lock().unwrap();
     assert!(received.iter().any(|message| message.text().contains("“roast pork” does not suit the diet")));
+}
+
+#[tokio::test]
+async fn listings_and_live_rates_draw_no_complaint_but_the_budget() {
+    let (sources, home) = (StandIns::start(), tempfile::tempdir().unwrap());
+    let mut command = caravan(&["--workflow", "reviewed", "3 nights in Samarkand for 100 euros", "--json"]);
+    command.env_remove("CARAVAN_OFFLINE").env("CARAVAN_HOME", home.path()).envs(sources.env());
+    let steps = run(&mut command).await.steps();
+    assert_eq!(
+        (&steps[2]["data"]["places"][0]["kind"], &steps[4]["data"]["complaints"]),
+        (&json!("restaurant"), &json!([]))
+    );
+    has(text(&steps[4], "text"), &["came back cheaper", "use one rate"]);
+    assert!(!text(&steps[4], "text").contains("dealt with"));
 }

@@ -50,7 +50,7 @@ fn with_data(request: &str, data: &[Value]) -> a2a_core::Message {
 async fn each_fault_is_laid_at_the_right_door() {
     let team = Team::new().await;
     let sound = team.data(LISBON, &[]).await;
-    assert_eq!(team.complaints(LISBON, &sound).await, [json!(0); 0]);
+    assert_eq!(team.complaints(LISBON, &sound).await, Vec::<Value>::new());
     let rate = sound[3]["rate"].as_f64().unwrap();
     let cases = [
         (0, "/days/1/stops/0/source", json!(""), "a", "plan"),
