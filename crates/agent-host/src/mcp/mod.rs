@@ -1,5 +1,6 @@
 //! The MCP servers that an agent's settings name, as tools for its model.
 
+mod child;
 mod content;
 mod server;
 mod settings;
@@ -22,8 +23,9 @@ pub(crate) fn equip(
 ) -> Result<Option<Model>, SetupError> {
     let servers = servers_of(settings, agent)?;
     if model.is_none() && !servers.is_empty() {
-        tracing::warn!(
-            "{agent} has tools but no model to call them; name one with --model {agent}=PROVIDER/NAME"
+        // Not a log line, since a run shows none.
+        eprintln!(
+            "warning: {agent} has tools but no model to call them; name one with --model {agent}=PROVIDER/NAME"
         );
     }
     Ok(model.map(|model| servers.into_iter().fold(model, Model::with_tools)))

@@ -6,8 +6,9 @@ use std::time::Duration;
 use futures::future::BoxFuture;
 use llm::{Tool, Tools};
 use rmcp::ServiceError;
-use rmcp::model::CallToolRequestParams;
+use rmcp::model::{CallToolRequestParams, RequestParamsMeta};
 use serde_json::{Map, Value};
+use telemetry::Trace;
 use tokio::sync::Mutex;
 
 use super::content;
@@ -71,7 +72,11 @@ impl McpServer {
     /// A call that fails is not sent again, since it may have had its effect.
     async fn call_once(&self, tool: &str, arguments: Map<String, Value>) -> Result<String, String> {
         let session = self.session().await.map_err(|cause| self.blame(&cause))?;
-        match session.call_tool(CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments)).await {
+        let mut request = CallToolRequestParams::new(tool.to_owned()).with_arguments(arguments);
+        if let Some(parent) = Trace::current().headers().get("traceparent").and_then(|it| it.to_str().ok()) {
+            request.set_traceparent(parent);
+        }
+        match session.call_tool(request).await {
             Ok(result) => content::result(result),
             Err(error @ (ServiceError::TransportClosed | ServiceError::TransportSend(_))) => {
                 self.forget(&session).await;

@@ -2,28 +2,19 @@
 
 use std::collections::HashMap;
 use std::error::Error;
-use std::ffi::OsString;
-use std::process::Stdio;
-use std::time::Duration;
 
-use futures::StreamExt;
 use reqwest::header::{HeaderName, HeaderValue};
-use rmcp::model::{ClientConfig, Implementation, ProtocolVersion};
+use rmcp::model::{ClientConfig, ErrorCode, Implementation, ProtocolVersion};
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::{StreamableHttpClientTransportConfig, StreamableHttpError};
-use rmcp::transport::{IntoTransport, StreamableHttpClientTransport, TokioChildProcess};
 use rmcp::{RoleClient, ServiceError};
-use tokio::process::{ChildStderr, Command};
-use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
 use url::Url;
 
 use super::McpSettings;
+use super::child::Program;
 use crate::Secret;
 
-/// All that a child inherits. Windows starts no program without the last.
-const INHERITED: [&str; 3] = ["PATH", "HOME", "SYSTEMROOT"];
-const LONGEST_LOG_LINE: usize = 16 * 1024;
-const WAIT_FOR_LAST_WORDS: Duration = Duration::from_secs(1);
 /// Shorter values, such as `1` or `debug`, are no secrets, and hiding them would garble messages.
 const SHORTEST_SECRET: usize = 6;
 
@@ -35,12 +26,17 @@ pub(super) struct Transport {
 }
 
 enum Way {
-    Child { program: String, settings: McpSettings, variables: Vec<(String, OsString)> },
+    Child(Program),
     Http { client: reqwest::Client, config: StreamableHttpClientTransportConfig, origin: String },
 }
 
+struct Refusal {
+    why: String,
+    is_about_the_version: bool,
+}
+
 #[derive(Clone)]
-struct Secrets(Vec<String>);
+pub(super) struct Secrets(Vec<String>);
 
 impl Transport {
     pub(super) fn new(settings: &McpSettings) -> Result<Self, String> {
@@ -52,7 +48,7 @@ impl Transport {
                 Err("token and headers go with url".into())
             }
             (_, Some(_)) if for_child => Err("args, cwd, env and pass_env go with command".into()),
-            (Some(program), _) => child(program, settings),
+            (Some(program), _) => Program::new(program, settings).map(Way::Child),
             (_, Some(url)) => http(url, settings),
         }?;
         let given = url.iter().chain(token).chain(headers.values()).chain(env.values());
@@ -61,35 +57,42 @@ impl Transport {
         Ok(Self { way, secrets: Secrets(secrets.filter(|secret| secret.len() >= SHORTEST_SECRET).collect()) })
     }
 
+    /// Speaks the newest version of the protocol, or the handshake of the older ones.
     pub(super) async fn open(&self, name: &str) -> Result<Session, String> {
+        let preferred_versions = vec![ProtocolVersion::LATEST];
+        let legacy_version = Some(ProtocolVersion::LATEST_WITH_INITIALIZE);
+        let either =
+            ClientLifecycleMode::Auto { preferred_versions: preferred_versions.clone(), legacy_version };
+        let opened = match self.greet(name, either).await {
+            // A server that takes over 10 s to start is taken for an old one, but has by then agreed to the new.
+            Err(refusal) if refusal.is_about_the_version => {
+                self.greet(name, ClientLifecycleMode::Discover { preferred_versions }).await
+            }
+            opened => opened,
+        };
+        opened.map_err(|refusal| refusal.why)
+    }
+
+    async fn greet(&self, name: &str, lifecycle: ClientLifecycleMode) -> Result<Session, Refusal> {
+        let mut us = ClientConfig::default();
+        us.client_info = Implementation::new("caravan", env!("CARGO_PKG_VERSION"));
         match &self.way {
             Way::Http { client, config, origin } => {
                 let transport = StreamableHttpClientTransport::with_client(client.clone(), config.clone());
-                greet(transport)
-                    .await
-                    .map_err(|error| format!("no connection to {origin}: {}", self.cause(&*error)))
+                let greeted = us.serve_with_lifecycle(transport, lifecycle).await;
+                greeted.map_err(|error| format!("no connection to {origin}: {}", self.cause(&error)).into())
             }
-            Way::Child { program, settings, variables } => {
-                let mut command = Command::new(program);
-                command.args(&settings.args).env_clear().envs(variables.iter().cloned()).kill_on_drop(true);
-                if let Some(folder) = &settings.cwd {
-                    command.current_dir(folder);
-                }
-                let spawned = TokioChildProcess::builder(command).stderr(Stdio::piped()).spawn();
-                let (child, stderr) =
-                    spawned.map_err(|error| format!("{program} cannot be started: {error}"))?;
-                let log = tokio::spawn(log(
-                    stderr.expect("stderr is piped"),
-                    name.to_owned(),
-                    self.secrets.clone(),
-                ));
-                let error = match greet(child).await {
+            Way::Child(program) => {
+                let (child, last_words) = program.start(name, self.secrets.clone())?;
+                let error = match us.serve_with_lifecycle(child, lifecycle).await {
                     Ok(session) => return Ok(session),
-                    Err(error) => self.cause(&*error),
+                    Err(error) => error,
                 };
-                let last_words = tokio::time::timeout(WAIT_FOR_LAST_WORDS, log).await;
-                let why = last_words.ok().and_then(Result::ok).flatten().unwrap_or(error);
-                Err(format!("{program} did not start as an MCP server: {why}"))
+                let is_about_the_version = matches!(&error, ClientInitializeError::JsonRpcError(error)
+                    if error.code == ErrorCode::UNSUPPORTED_PROTOCOL_VERSION);
+                let cause = last_words.await.unwrap_or_else(|| self.cause(&error));
+                let why = format!("{} did not start as an MCP server: {cause}", program.name);
+                Err(Refusal { why, is_about_the_version })
             }
         }
     }
@@ -116,19 +119,6 @@ fn inner<'a>(error: &'a (dyn Error + 'static)) -> Option<&'a (dyn Error + 'stati
     }
 }
 
-fn child(program: &str, settings: &McpSettings) -> Result<Way, String> {
-    let own = |name: &str| Some((name.to_owned(), std::env::var_os(name)?));
-    let mut variables: Vec<_> = INHERITED.into_iter().filter_map(own).collect();
-    for name in &settings.pass_env {
-        variables.push(own(name).ok_or_else(|| format!("pass_env names {name}, which is not set"))?);
-    }
-    variables.extend(settings.env.iter().map(|(name, value)| (name.clone(), value.expose().into())));
-    if let Some(folder) = settings.cwd.as_ref().filter(|folder| !folder.is_dir()) {
-        return Err(format!("cwd is {}, which is not a folder", folder.display()));
-    }
-    Ok(Way::Child { program: program.to_owned(), settings: settings.clone(), variables })
-}
-
 fn http(url: &Secret, settings: &McpSettings) -> Result<Way, String> {
     let parsed = Url::parse(url.expose()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let parsed = parsed.ok_or("url must be an address that starts with http:// or https://")?;
@@ -145,35 +135,14 @@ fn http(url: &Secret, settings: &McpSettings) -> Result<Way, String> {
     Ok(Way::Http { client, config, origin: parsed.origin().ascii_serialization() })
 }
 
-/// Speaks the newest version of the protocol, or the handshake of the older ones.
-async fn greet<E: Error + Send + Sync + 'static, A>(
-    transport: impl IntoTransport<RoleClient, E, A>,
-) -> Result<Session, Box<ClientInitializeError>> {
-    let mut client = ClientConfig::default();
-    client.client_info = Implementation::new("caravan", env!("CARGO_PKG_VERSION"));
-    let lifecycle = ClientLifecycleMode::Auto {
-        preferred_versions: vec![ProtocolVersion::LATEST],
-        legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
-    };
-    client.serve_with_lifecycle(transport, lifecycle).await.map_err(Box::new)
-}
-
-/// Logs what a child writes to stderr, and gives its last line.
-async fn log(stderr: ChildStderr, server: String, secrets: Secrets) -> Option<String> {
-    let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), LONGEST_LOG_LINE);
-    let (mut lines, mut last) = (FramedRead::new(stderr, codec), None);
-    while let Some(Ok(line)) = lines.next().await {
-        let line = secrets.hide(String::from_utf8_lossy(&line).trim());
-        tracing::debug!(server, line, "an MCP server wrote to stderr");
-        last = Some(line).filter(|line| !line.is_empty()).or(last);
+impl From<String> for Refusal {
+    fn from(why: String) -> Self {
+        Self { why, is_about_the_version: false }
     }
-    // After an endless line, since a child whose stderr is not read would block.
-    let _ = tokio::io::copy(&mut lines.into_inner(), &mut tokio::io::sink()).await;
-    last
 }
 
 impl Secrets {
-    fn hide(&self, text: &str) -> String {
+    pub(super) fn hide(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"))
     }
 }

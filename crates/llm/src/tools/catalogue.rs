@@ -3,11 +3,13 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::future::try_join_all;
-use telemetry::{SpanKind, Trace};
+use telemetry::{Metric, SpanKind, Trace};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::{Call, Tool, Tools};
 use crate::Options;
+
+const CALLS: Metric = Metric("llm_tool_calls_total", "Tool calls that ran to an end.");
 
 /// Providers take 64 characters. The rest is room for a number.
 const LONGEST_NAME: usize = 60;
@@ -79,12 +81,18 @@ impl<'a> Catalogue<'a> {
         let span = Trace::current().span(SpanKind::Internal, format_args!("execute_tool {tool}"));
         span.set("gen_ai.operation.name", "execute_tool");
         span.set("gen_ai.tool.name", tool);
-        let result = timeout_at(deadline, entry.source.call(&entry.own_name, arguments)).await;
-        let (took, succeeded) = (started.elapsed(), matches!(result, Ok(Ok(_))));
-        tracing::info!(tool, ?took, succeeded, "called a tool");
-        if !succeeded {
-            span.fail(if result.is_err() { "Timeout" } else { "Failed" });
+        let running = span.trace().carry(entry.source.call(&entry.own_name, arguments));
+        let (result, took) = (timeout_at(deadline, running).await, started.elapsed());
+        let ending = match &result {
+            Ok(Ok(_)) => "Ok",
+            Ok(Err(_)) => "Failed",
+            Err(_) => "Timeout",
+        };
+        if ending != "Ok" {
+            span.fail(ending);
         }
+        CALLS.counter(&[("tool", tool), ("result", ending)]).increment(1);
+        tracing::info!(tool, ?took, ending, "called a tool");
         result.unwrap_or_else(|_| {
             Err(format!("the tool was stopped after {took:.0?} with no result; it may have had an effect"))
         })

@@ -1,0 +1,77 @@
+//! An MCP server's process, which sees none of this one's keys.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+use futures::StreamExt;
+use rmcp::transport::TokioChildProcess;
+use tokio::process::{ChildStderr, Command};
+use tokio_util::codec::{AnyDelimiterCodec, FramedRead};
+
+use super::McpSettings;
+use super::transport::Secrets;
+
+/// All that a child inherits. Windows starts no program without the last.
+const INHERITED: [&str; 3] = ["PATH", "HOME", "SYSTEMROOT"];
+const LONGEST_LOG_LINE: usize = 16 * 1024;
+const WAIT_FOR_LAST_WORDS: Duration = Duration::from_secs(1);
+
+pub(super) struct Program {
+    pub name: String,
+    arguments: Vec<String>,
+    folder: Option<PathBuf>,
+    variables: Vec<(String, OsString)>,
+}
+
+impl Program {
+    pub(super) fn new(name: &str, settings: &McpSettings) -> Result<Self, String> {
+        let own = |name: &str| Some((name.to_owned(), std::env::var_os(name)?));
+        let mut variables: Vec<_> = INHERITED.into_iter().filter_map(own).collect();
+        for name in &settings.pass_env {
+            variables.push(own(name).ok_or_else(|| format!("pass_env names {name}, which is not set"))?);
+        }
+        variables.extend(settings.env.iter().map(|(name, value)| (name.clone(), value.expose().into())));
+        if let Some(folder) = settings.cwd.as_ref().filter(|folder| !folder.is_dir()) {
+            return Err(format!("cwd is {}, which is not a folder", folder.display()));
+        }
+        Ok(Self {
+            name: name.to_owned(),
+            arguments: settings.args.clone(),
+            folder: settings.cwd.clone(),
+            variables,
+        })
+    }
+
+    /// The process, which is killed when dropped, and its last line on stderr once it has ended.
+    pub(super) fn start(
+        &self,
+        server: &str,
+        secrets: Secrets,
+    ) -> Result<(TokioChildProcess, impl Future<Output = Option<String>> + use<>), String> {
+        let mut command = Command::new(&self.name);
+        command.args(&self.arguments).env_clear().envs(self.variables.iter().cloned()).kill_on_drop(true);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        let spawned = TokioChildProcess::builder(command).stderr(Stdio::piped()).spawn();
+        let (child, stderr) = spawned.map_err(|error| format!("{} cannot be started: {error}", self.name))?;
+        let log = tokio::spawn(log(stderr.expect("stderr is piped"), server.to_owned(), secrets));
+        Ok((child, async { tokio::time::timeout(WAIT_FOR_LAST_WORDS, log).await.ok()?.ok()? }))
+    }
+}
+
+/// Logs what a child writes to stderr, and gives its last line.
+async fn log(stderr: ChildStderr, server: String, secrets: Secrets) -> Option<String> {
+    let codec = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), LONGEST_LOG_LINE);
+    let (mut lines, mut last) = (FramedRead::new(stderr, codec), None);
+    while let Some(Ok(line)) = lines.next().await {
+        let line = secrets.hide(String::from_utf8_lossy(&line).trim());
+        tracing::debug!(server, line, "an MCP server wrote to stderr");
+        last = Some(line).filter(|line| !line.is_empty()).or(last);
+    }
+    // After an endless line, since a child whose stderr is not read would block.
+    let _ = tokio::io::copy(&mut lines.into_inner(), &mut tokio::io::sink()).await;
+    last
+}
