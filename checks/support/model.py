@@ -114,12 +114,12 @@ class _Handler(BaseHTTPRequestHandler):
                 b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n"
             )
             for piece in pieces:
-                self.wfile.write(_frame({"content": piece}))
+                self.wfile.write(frame({"content": piece}))
                 call.chunks_sent += 1
                 self._wait(model.pause)
                 while model.stalls and call in model.stalled() and call not in model.let_through:
                     self._wait(0.02)
-            self.wfile.write(_frame({}, "stop") + b"data: [DONE]\n\n")
+            self.wfile.write(frame({}, "stop") + b"data: [DONE]\n\n")
             call.ended_at, call.end = monotonic(), "finished"
         except OSError:
             call.ended_at, call.end = monotonic(), "cut"
@@ -140,7 +140,7 @@ def _script(request: Any, chunks: int) -> tuple[Step, list[str]]:
     return Step(mark, agent, "places-1"), [choice[cuts[n] : cuts[n + 1]] for n in range(chunks)]
 
 
-def _frame(delta: dict[str, str], reason: str | None = None) -> bytes:
+def frame(delta: dict[str, Any], reason: str | None = None) -> bytes:
     choice = {"index": 0, "delta": delta, "finish_reason": reason}
     chunk = {"id": "1", "object": "chat.completion.chunk", "created": 0, "model": "m", "choices": [choice]}
     return f"data: {json.dumps(chunk)}\n\n".encode()

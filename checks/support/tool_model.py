@@ -1,0 +1,61 @@
+"""A stand-in for a model that calls tools, on the OpenAI protocol.
+
+It calls what the user's message names, as in `[locker_code city=Oslo]`, one tool a round, and then
+repeats the results. So it can say nothing that a tool did not give it.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+from typing import Any
+
+from support.model import frame
+
+ORDER = re.compile(r"\[([a-z_]+)(?: (\w+)=(\w+))?\](?![(:])")
+
+
+@dataclass
+class ToolModel:
+    url: str = ""
+    requests: list[Any] = field(default_factory=list)
+
+    def variables(self) -> dict[str, str]:
+        return {"OPENAI_BASE_URL": self.url, "OPENAI_API_KEY": "not-a-key"}
+
+
+@contextmanager
+def serving_tool_model() -> Iterator[ToolModel]:
+    model = ToolModel()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self) -> None:
+            request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            model.requests.append(request)
+            self.wfile.write(
+                b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n"
+            )
+            self.wfile.write(_reply(request["messages"]) + b"data: [DONE]\n\n")
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        model.url = f"http://127.0.0.1:{server.server_port}/v1"
+        Thread(target=server.serve_forever, args=[0.05]).start()
+        try:
+            yield model
+        finally:
+            server.shutdown()
+
+
+def _reply(messages: list[Any]) -> bytes:
+    orders = ORDER.findall([it for it in messages if it["role"] == "user"][-1]["content"])
+    results = [it["content"] for it in messages if it["role"] == "tool"]
+    if len(results) >= len(orders):
+        return frame({"content": "Found: "}) + frame({"content": "; ".join(results)}, "stop")
+    tool, name, value = orders[len(results)]
+    function = {"name": tool, "arguments": json.dumps({name: value} if name else {})}
+    return frame(
+        {"tool_calls": [{"index": 0, "id": f"call_{len(results)}", "function": function}]}, "tool_calls"
+    )
