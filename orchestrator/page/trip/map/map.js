@@ -1,0 +1,101 @@
+// The map of some days, drawn in pixels so that pins and names keep their size at any width.
+
+import { fill, h, svg } from "../../lib/dom.js";
+import { grid, inset, north, scaleBar } from "./furniture.js";
+import { createLabels } from "./labels.js";
+import { pinLayer } from "./pins.js";
+import { fit } from "./projection.js";
+import { townLayer } from "./towns.js";
+import { FINEST_KM_PER_PIXEL, ground, landmarks, loadWorld } from "./world.js";
+
+/** @typedef {import("../read/plan.js").Day} Day */
+/** @typedef {import("../words.js").Wording} Wording */
+
+const STREET_KM_PER_PIXEL = 0.002;
+/** Further out than this, the pins of one town are a heap. */
+const WIDEST_PINS_KM_PER_PIXEL = 0.12;
+const PIXELS_PER_PIN = 4500;
+const ON_PAPER = { trip: { width: 700, height: 340 }, day: { width: 300, height: 220 } };
+
+/** @type {(days: Day[]) => boolean} */
+export const hasPositions = (days) => days.some((day) => day.position) || placePoints(days).length > 0;
+
+/**
+ * The map on the screen, which follows its element's size.
+ * @param {Wording} w
+ * @param {{ ties: import("../ties.js").Ties, onDay?: (number: number) => void }} handlers
+ */
+export function liveMap(w, handlers) {
+  const frame = h("div", { class: "trip-map-frame" });
+  let days, world, hasPins;
+  const redraw = () => {
+    const size = { width: frame.clientWidth, height: frame.clientHeight };
+    if (!size.width || !size.height) return;
+    const drawn = draw(days, size, w, { world, ...handlers });
+    hasPins = drawn.hasPins;
+    fill(frame, drawn.picture);
+  };
+  new ResizeObserver(redraw).observe(frame);
+  loadWorld().then((loaded) => {
+    world = loaded;
+    redraw();
+  });
+  return {
+    element: h("figure", { class: "trip-map no-print" }, frame, caption(w)),
+    /** Whether each stop has a pin, and not only each town. */
+    hasPins: () => hasPins,
+    /** @param {Day[]} shown Of which `hasPositions` holds. */
+    show(shown) {
+      days = shown;
+      redraw();
+    },
+  };
+}
+
+/**
+ * A map that shows only on paper.
+ * @param {Day[]} days
+ * @param {Wording} w
+ * @param {"trip" | "day"} kind
+ * @returns {HTMLElement}
+ */
+export function printedMap(days, w, kind) {
+  const figure = h("figure", { class: `trip-printed of-${kind}` });
+  const redraw = (world) => fill(figure, draw(days, ON_PAPER[kind], w, { world }).picture, kind === "trip" && caption(w));
+  redraw();
+  if (kind === "trip") loadWorld().then(redraw);
+  return figure;
+}
+
+const caption = (w) => h("figcaption", {}, h("span", {}, w.straightLines), h("span", {}, w.mapCredit));
+
+const placePoints = (days) => days.flatMap((day) => [...day.stops, ...day.meals]).flatMap((place) => place.position ?? []);
+
+function draw(days, size, w, { world, ties, onDay }) {
+  const { view, points, hasPins } = framing(days, size);
+  const labels = createLabels(size);
+  const hasGround = world && view.kmPerPixel >= FINEST_KM_PER_PIXEL * 0.999;
+  const furniture = [scaleBar(view, labels, w), north(view, labels), world && !hasGround && inset(world, points, view, labels)];
+  const { spots, shapes } = hasPins ? pinLayer(days, view, labels, ties) : townLayer(days, view, labels, w, onDay);
+  const subject = [...new Set(days.map((day) => day.town).filter(Boolean))].join(w.comma) || w.trip;
+  const picture = svg("svg", { class: "map", viewBox: `0 0 ${size.width} ${size.height}`, role: "img", "aria-label": w.map(subject) },
+    hasGround ? [ground(world, view), landmarks(world, view, labels, spots, w.lang)] : grid(view),
+    shapes,
+    furniture,
+  );
+  return { picture, hasPins };
+}
+
+/** One day always gets pins. Several get them if they fit, and otherwise a marker for each town. */
+function framing(days, size) {
+  const places = placePoints(days);
+  const towns = (some) => some.flatMap((day) => day.position ?? []);
+  if (places.length) {
+    const points = [...places, ...towns(days.filter((day) => !placePoints([day]).length))];
+    const view = fit(points, size, STREET_KM_PER_PIXEL);
+    const isRoomy = view.kmPerPixel < WIDEST_PINS_KM_PER_PIXEL && places.length * PIXELS_PER_PIN < size.width * size.height;
+    if (days.length === 1 || isRoomy) return { view, points, hasPins: true };
+  }
+  const points = [...places, ...towns(days)];
+  return { view: fit(points, size, places.length ? FINEST_KM_PER_PIXEL : 1), points, hasPins: false };
+}
