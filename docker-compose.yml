@@ -1,4 +1,4 @@
-# docker compose up                                          the four agents
+# docker compose up                                          the four agents, and the whole team on port 10000
 # docker compose run --rm orchestrator "3 days in Lisbon"    one trip
 # Models are turned on in .env; see .env.example and docs/compose.md.
 name: caravan
@@ -136,6 +136,18 @@ services:
       <<: *health
       test: [CMD, caravan, card, "127.0.0.1:10004"]
 
+  caravan:
+    <<: *orchestrator
+    command: [serve]
+    ports: ["127.0.0.1:${CARAVAN_SERVE_PORT:-10000}:10000"]
+    environment:
+      <<: [*environment, *agent-urls]
+      CARAVAN_SERVER__ALLOWED_HOSTS: caravan
+    healthcheck:
+      <<: *health
+      test: [CMD, caravan, card, "127.0.0.1:10000"]
+
+  # The command line, on the same runs as the server.
   orchestrator:
     <<: *orchestrator
     # A profile keeps it out of `up`; `run` starts it all the same.
@@ -167,5 +179,6 @@ services:
 volumes:
   # Each agent's tasks, and the cache that they share.
   agents:
+  # The runs, and the registry of agents.
   runs:
   ollama:

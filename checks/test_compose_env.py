@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from support.compose import FREE_PORTS, Project, docker, stand_in_image
+from support import rpc
+from support.compose import FREE_PORTS, Project, docker, relayed_model, stand_in_image
+from support.model import mark_in, marked_prompt
 from support.oci_account import COMPARTMENT, write_oci_folder
 from support.ollama import MODEL, MODELS_FOLDER
 from support.paths import AGENTS, ROOT
@@ -33,7 +35,8 @@ def test_keys_in_the_shell_reach_nothing(project: Project, copied: bool) -> None
     assert project.backends() == NO_MODELS
     for container in project.containers().values():
         assert "from-the-shell" not in json.dumps(container)
-        assert [it["Source"] for it in container["Mounts"] if it["Type"] == "bind"] == ["/dev/null"]
+        [mounted] = (it["Source"] for it in container["Mounts"] if it["Type"] == "bind")
+        assert mounted in ("/dev/null", str(project.folder / "config/workflows"))
 
 
 def test_a_key_turns_on_only_its_own_agent(project: Project) -> None:
@@ -67,6 +70,32 @@ def test_all_keys_give_each_agent_its_own_backend(project: Project, tmp_path: Pa
     [mount] = (it for it in project.containers()["planner"]["Mounts"] if it["Type"] == "bind")
     assert (mount["Source"], mount["RW"]) == (str(oci_folder), False)
     assert project.compose("exec", "planner", "id").startswith(f"uid={owner} gid=10000")
+
+
+def test_oci_for_all_leaves_caravan_without_a_model_and_healthy(project: Project) -> None:
+    project.write_env(CARAVAN_MODEL=OWN_MODELS["planner"], OCI_COMPARTMENT_ID=COMPARTMENT)
+
+    project.compose("up", "--wait", "--no-deps", "caravan")
+
+    assert "CARAVAN_MODEL=oci/" in " ".join(project.containers()["caravan"]["Config"]["Env"])
+    assert project.containers()["caravan"]["State"]["Health"]["Status"] == "healthy"
+
+
+def test_the_host_uses_the_model_and_key_in_the_file(project: Project) -> None:
+    with relayed_model() as (model, relay):
+        project.override(relay)
+        project.write_env(CARAVAN_MODEL="openai/for-all", OPENAI_API_KEY="from-the-file")
+        with (project.folder / ".env").open("a") as env:
+            print(f"OPENAI_BASE_URL={model.url}/v1\nCARAVAN_AGENTS__HOST__MODEL=openai/host", file=env)
+        project.compose("up", "--wait", shell=SHELL_WITH_KEYS)
+        served, typed = marked_prompt(1), marked_prompt(2)
+
+        message = rpc.message(served) | {"metadata": {"workflow": "routed"}}
+        rpc.call(project.server_url(), "message/send", message=message, configuration={"blocking": True})
+        project.compose("run", "--rm", "orchestrator", typed, "--workflow=routed", shell=SHELL_WITH_KEYS)
+
+    calls = {(call.step.mark, call.caller) for call in model.ledger if call.step.agent == "host"}
+    assert calls == {(mark_in(served), "from-the-file"), (mark_in(typed), "from-the-file")}
 
 
 def test_one_provider_for_all_wins_over_other_keys(project: Project) -> None:

@@ -1,37 +1,36 @@
-"""Two replicas of each agent on PostgreSQL, behind the proxy, with the stand-in model."""
+"""Two replicas of each agent and of caravan on PostgreSQL, behind the proxy, with the stand-in model."""
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from secrets import token_hex
-from tempfile import TemporaryDirectory
 from time import monotonic, sleep
 from typing import Any
 
 import pytest
 
 from support import rpc
-from support.compose import PORTS, Project, card_at, docker, fresh_project, stand_in_image
-from support.model import Model, marked_prompt, serving_model
-from support.paths import AGENTS
-from support.process import wait_until
+from support.compose import (
+    NO_LOOKUPS,
+    PORTS,
+    Project,
+    card_at,
+    docker,
+    fresh_project,
+    relayed_model,
+    stand_in_image,
+)
+from support.model import Model, mark_in, marked_prompt
+from support.paths import AGENTS, CARAVAN
+from support.process import started, wait_until
 from support.report import assert_trip
 from support.stores import postgres_stores
-from support.trips import Trips, url_variables
+from support.trips import CALLS_PER_RUN, Trips, url_variables
 
 LEASE_SECONDS = 3
-# Containers reach the model through its socket, so it listens on no interface of the host.
-RELAY = """
-listen model
-    bind :8000
-    timeout connect 5s
-    timeout client 5m
-    timeout server 5m
-    server host /model/socket
-"""
 
 
 @dataclass
@@ -48,9 +47,9 @@ class Cluster:
         [bound] = container["NetworkSettings"]["Ports"][f"{PORTS[agent]}/tcp"]
         return f"http://127.0.0.1:{bound['HostPort']}"
 
-    def urls_through_proxy(self) -> dict[str, str]:
+    def urls_through_proxy(self, services: Iterable[str] = AGENTS) -> dict[str, str]:
         [proxy] = self.inspect("proxy")
-        return {agent: self.url(proxy, agent) for agent in AGENTS}
+        return {service: self.url(proxy, service) for service in services}
 
 
 def choose_replicas(project: Project, password: str) -> None:
@@ -62,13 +61,7 @@ def choose_replicas(project: Project, password: str) -> None:
 
 @pytest.fixture(scope="module")
 def cluster(image: str) -> Iterator[Cluster]:
-    with (
-        TemporaryDirectory(prefix="caravan-check-") as folder,
-        serving_model(Path(folder) / "socket") as model,
-        fresh_project(image) as project,
-    ):
-        model.url = "http://model:8000"
-        (project.folder / "relay.cfg").write_text(RELAY)
+    with relayed_model() as (model, relay), fresh_project(image) as project:
         choose_replicas(project, password=f"{token_hex()}@/:%")
         haproxy = stand_in_image("haproxy")
         with (project.folder / ".env").open("a") as env:
@@ -76,20 +69,22 @@ def cluster(image: str) -> Iterator[Cluster]:
                 f"CARAVAN_PROXY_IMAGE={haproxy}\nCARAVAN_POSTGRES_IMAGE={stand_in_image('postgres')}",
                 file=env,
             )
-        # The name of a container that is down would be looked up outside the machine.
-        no_lookups = {"dns": ["127.0.0.1"]}
         services: dict[str, Any] = {
             agent: {
                 # The key tells the ledger which container calls.
                 "command": ["sh", "-c", f"OPENAI_API_KEY=$$(cat /etc/hostname) exec {program.name}"],
                 "environment": {"CARAVAN_TASKS__LEASE_SECONDS": str(LEASE_SECONDS), **model.variables()},
                 "ports": [f"127.0.0.1::{PORTS[agent]}"],
-                **no_lookups,
+                **NO_LOOKUPS,
             }
             for agent, program in AGENTS.items()
         }
-        mounts = [f"{folder}/socket:/model/socket", "./relay.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro"]
-        project.override(services | {"proxy": no_lookups, "model": {"image": haproxy, "volumes": mounts}})
+        services["caravan"] = {
+            "environment": {"CARAVAN_TASKS__LEASE_SECONDS": str(LEASE_SECONDS)},
+            "ports": [f"127.0.0.1::{PORTS['caravan']}"],
+            **NO_LOOKUPS,
+        }
+        project.override(services | relay | {"proxy": NO_LOOKUPS})
         project.files.append("docker-compose.override.yml")
         project.compose("up", "--wait")
         yield Cluster(project, model)
@@ -170,6 +165,33 @@ def test_send_to_one_replica_and_get_subscribe_and_cancel_through_the_other(clus
     assert [rpc.text_of(events) for events in streams] == [rpc.text_of([rpc.get(one, opening["id"])])] * 2
 
 
+def test_a_run_outlives_its_replica_of_caravan_and_is_read_through_the_other(cluster: Cluster) -> None:
+    model, prompt, other = cluster.model, marked_prompt(903), marked_prompt(904)
+    victim, survivor = cluster.inspect("caravan")
+    [proxy] = cluster.urls_through_proxy(["caravan"]).values()
+    model.stalls = "language"
+    run = rpc.send(cluster.url(victim, "caravan"), prompt, blocking=False)["id"]
+    wait_until(model.stalled)
+    assert rpc.get(cluster.url(survivor, "caravan"), run)["status"]["state"] == "working"
+
+    with started([CARAVAN, "send", proxy, other]) as through_proxy:
+        wait_until(lambda: len(model.stalled()) == 2)
+        docker("kill", victim["Id"])
+        try:
+            model.stalls = None
+            assert through_proxy.finish().count(f"{mark_in(other)} ok.") == len(AGENTS)
+            wait_until(lambda: rpc.get(proxy, run)["status"]["state"] != "working")
+            task = rpc.get(cluster.url(survivor, "caravan"), run)
+        finally:
+            docker("start", victim["Id"])
+
+    report = cluster.project.orchestrator("show", run)
+    assert_trip(report, country="PT", currency="EUR")
+    assert all(rpc.text_of([task]).count(step["text"]) == 1 for step in report["steps"])
+    calls = [call.end for call in model.ledger if call.step.mark == mark_in(prompt)]
+    assert calls == ["finished"] * CALLS_PER_RUN
+
+
 def test_the_proxy_passes_chunks_on_as_they_come(cluster: Cluster) -> None:
     cluster.model.stalls = "currency"
     url = cluster.urls_through_proxy()["currency"]
@@ -182,10 +204,8 @@ def test_the_proxy_passes_chunks_on_as_they_come(cluster: Cluster) -> None:
 
 
 def test_cards_and_runs_work_from_the_host_and_from_the_network(cluster: Cluster) -> None:
-    def orchestrator(*arguments: str) -> Any:
-        return json.loads(cluster.project.compose("run", "--rm", "orchestrator", *arguments, "--json"))
-
-    for url in cluster.urls_through_proxy().values():
+    orchestrator = cluster.project.orchestrator
+    for url in cluster.urls_through_proxy(PORTS).values():
         assert card_at(url)["url"] == f"{url}/"
     assert orchestrator("card", "proxy:10001")["url"] == "http://proxy:10001/"
     assert_trip(orchestrator(marked_prompt(902)), country="PT", currency="EUR")

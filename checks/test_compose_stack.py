@@ -6,12 +6,12 @@ import pty
 import subprocess
 import time
 from collections.abc import Iterator
-from typing import Any
 
 import pytest
 
+from support import process, rpc
 from support.compose import PORTS, Project, card_at, docker, fresh_project
-from support.paths import AGENTS, SCRIPTED
+from support.paths import AGENTS, CARAVAN, SCRIPTED
 from support.report import UZBEKISTAN, assert_trip, run_caravan
 
 
@@ -22,16 +22,16 @@ def stack(image: str) -> Iterator[Project]:
         yield project
 
 
-def test_up_starts_four_healthy_agents_and_nothing_else(stack: Project) -> None:
+def test_up_starts_four_healthy_agents_and_caravan(stack: Project) -> None:
     health = {service: it["State"]["Health"]["Status"] for service, it in stack.containers().items()}
 
-    assert health == dict.fromkeys(AGENTS, "healthy")
+    assert health == dict.fromkeys(PORTS, "healthy")
 
 
 def test_no_process_is_root(stack: Project) -> None:
     for container in stack.containers().values():
-        _heading, *processes = docker("top", container["Id"], "-o", "uid,pid").splitlines()
-        assert {process.split()[0] for process in processes} == {"10000"}
+        _heading, *rows = docker("top", container["Id"], "-o", "uid,pid").splitlines()
+        assert {row.split()[0] for row in rows} == {"10000"}
     assert stack.compose("run", "--rm", "--entrypoint", "id", "orchestrator", "-u").strip() == "10000"
 
 
@@ -53,9 +53,9 @@ def test_the_image_trusts_certificate_authorities(stack: Project) -> None:
     )
 
 
-@pytest.mark.parametrize("agent", AGENTS)
+@pytest.mark.parametrize("agent", PORTS)
 def test_a_card_gives_the_address_that_works_for_its_reader(stack: Project, agent: str) -> None:
-    outside, inside = stack.urls_from_host()[agent], f"http://{agent}:{PORTS[agent]}"
+    outside, inside = stack.urls_from_host(PORTS)[agent], f"http://{agent}:{PORTS[agent]}"
 
     from_host = card_at(outside)
     from_network = json.loads(stack.compose("run", "--rm", "orchestrator", "card", inside, "--json"))
@@ -69,6 +69,18 @@ def test_caravan_on_the_host_uses_the_containers(stack: Project) -> None:
     report = run_caravan("3 days in Lisbon", "--agents", ",".join(stack.urls_from_host().values()))
 
     assert_trip(report, country="PT", currency="EUR")
+
+
+def test_the_server_and_the_command_line_share_their_runs(stack: Project) -> None:
+    answer = process.run([CARAVAN, "send", stack.server_url(), UZBEKISTAN])
+
+    [served] = (it["run"] for it in stack.orchestrator("runs") if it["prompt"] == UZBEKISTAN)
+    report = stack.orchestrator("show", served)
+    assert_trip(report, country="UZ", currency="UZS")
+    assert all(answer.count(step["text"].strip()) == 1 for step in report["steps"])
+
+    typed = stack.orchestrator("2 days in Rome")["run"]
+    assert rpc.get(stack.server_url(), typed)["status"]["state"] == "completed"
 
 
 def test_run_starts_the_agents_and_waits_for_them(project: Project) -> None:
@@ -120,13 +132,11 @@ def test_the_agents_stop_without_being_killed(project: Project) -> None:
     project.compose("stop")
 
     assert time.monotonic() - began < 8, "the engine kills a container after 15 s"
-    assert [container["State"]["ExitCode"] for container in project.containers().values()] == [0] * 4
+    assert [container["State"]["ExitCode"] for container in project.containers().values()] == [0] * len(PORTS)
 
 
 def test_runs_and_tasks_outlive_their_containers_and_a_change_of_user(project: Project) -> None:
-    def orchestrator(*arguments: str, code: int = 0) -> Any:
-        with project.start("run", "--rm", "orchestrator", *arguments, "--json") as run:
-            return json.loads(run.finish(code))
+    orchestrator = project.orchestrator
 
     def in_planner(script: str) -> list[str]:
         return project.compose("exec", "planner", "sh", "-c", script).split()

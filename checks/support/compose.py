@@ -3,7 +3,7 @@
 import json
 import shutil
 import subprocess
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,11 +12,24 @@ from typing import Any
 from urllib.request import ProxyHandler, build_opener
 from uuid import uuid4
 
+from support.model import Model, serving_model
 from support.paths import AGENTS, CHECKS, INSTALLED, ROOT
 from support.process import PATIENCE_SECONDS, Process, started
 
-FREE_PORTS = {f"CARAVAN_{agent.upper()}_PORT": "0" for agent in AGENTS}
-PORTS = dict(zip(AGENTS, range(10001, 10005), strict=True))
+FREE_PORTS = {f"CARAVAN_{name.upper()}_PORT": "0" for name in ["serve", *AGENTS]}
+# The services that `up` starts.
+PORTS = dict(zip(["caravan", *AGENTS], range(10000, 10005), strict=True))
+# The name of a container that is down would be looked up outside the machine.
+NO_LOOKUPS = {"dns": ["127.0.0.1"]}
+# Containers reach the model through its socket, so it listens on no interface of the host.
+RELAY = """
+listen model
+    bind :8000
+    timeout connect 5s
+    timeout client 5m
+    timeout server 5m
+    server host /model/socket
+"""
 
 
 @dataclass
@@ -63,9 +76,17 @@ class Project:
         details = json.loads(docker("inspect", *ids)) if ids else []
         return {it["Config"]["Labels"]["com.docker.compose.service"]: it for it in details}
 
-    def urls_from_host(self) -> dict[str, str]:
+    def orchestrator(self, *arguments: str, code: int = 0) -> Any:
+        """What the command line prints with `--json`."""
+        with self.start("run", "--rm", "orchestrator", *arguments, "--json") as run:
+            return json.loads(run.finish(code))
+
+    def server_url(self) -> str:
+        return self.urls_from_host(["caravan"])["caravan"]
+
+    def urls_from_host(self, services: Iterable[str] = AGENTS) -> dict[str, str]:
         containers = self.containers()
-        ports = {agent: containers[agent]["NetworkSettings"]["Ports"].values() for agent in AGENTS}
+        ports = {agent: containers[agent]["NetworkSettings"]["Ports"].values() for agent in services}
         return {agent: f"http://127.0.0.1:{bound[0]['HostPort']}" for agent, [bound] in ports.items()}
 
     def backends(self) -> dict[str, str]:
@@ -97,6 +118,22 @@ def fresh_project(image: str | None = None) -> Iterator[Project]:
             project.compose("--profile", "*", "down", "--volumes", "--remove-orphans")
             if docker("images", "--quiet", project.name):
                 docker("rmi", project.name)
+
+
+@contextmanager
+def relayed_model() -> Iterator[tuple[Model, dict[str, Any]]]:
+    """The stand-in model, and the service through which containers reach it."""
+    with (
+        TemporaryDirectory(prefix="caravan-check-") as folder,
+        serving_model(Path(folder, "socket")) as model,
+    ):
+        model.url = "http://model:8000"
+        Path(folder, "relay.cfg").write_text(RELAY)
+        mounts = [
+            f"{folder}/socket:/model/socket",
+            f"{folder}/relay.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro",
+        ]
+        yield model, {"model": {"image": stand_in_image("haproxy"), "volumes": mounts}}
 
 
 def docker(*arguments: str) -> str:
