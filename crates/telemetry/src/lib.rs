@@ -5,12 +5,11 @@
 //! installed before its handle was made.
 //!
 //! ```
-//! # async fn example() {
-//! let run = async {
-//!     let step = telemetry::traced("step planner", async { telemetry::Trace::current().id() });
-//!     assert_eq!(step.await, telemetry::Trace::current().id());
-//! };
-//! telemetry::Trace::current().or_new().carry(run).await;
+//! use telemetry::{SpanKind, Trace};
+//!
+//! # async fn example(work: impl Future<Output = ()>) {
+//! let span = Trace::current().span(SpanKind::Internal, "step planner");
+//! span.trace().carry(work).await;
 //! # }
 //! ```
 
@@ -21,5 +20,5 @@ mod trace;
 pub use metric::{Held, Metric};
 pub use metrics::{Counter, Gauge, Histogram};
 pub use opentelemetry::trace::SpanKind;
-pub use span::{Span, record_spans_with, traced};
+pub use span::{Span, record_spans_with};
 pub use trace::Trace;

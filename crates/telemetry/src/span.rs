@@ -19,12 +19,6 @@ pub fn record_spans_with(tracer: SdkTracer) {
     TRACER.get_or_init(|| tracer);
 }
 
-/// Does `work` in a span under the current one.
-pub async fn traced<T>(name: impl Display, work: impl Future<Output = T>) -> T {
-    let span = Trace::current().span(SpanKind::Internal, name);
-    span.trace().carry(work).await
-}
-
 /// Ends when it is dropped. It must never be given a prompt, an answer or a secret.
 pub struct Span {
     trace: Trace,

@@ -119,8 +119,10 @@ mod tests {
 
     fn passed_on(parents: &[&str], states: &[&str]) -> Vec<String> {
         let named = parents.iter().map(|it| (PARENT, it)).chain(states.iter().map(|it| (STATE, it)));
-        let headers =
-            Trace::from_headers(&named.map(|(name, it)| (name, it.parse().unwrap())).collect()).headers();
+        let headers = Trace::from_headers(
+            &named.map(|(name, it)| (name, HeaderValue::from_bytes(it.as_bytes()).unwrap())).collect(),
+        )
+        .headers();
         headers.values().map(|value| value.to_str().unwrap().to_owned()).collect()
     }
 
