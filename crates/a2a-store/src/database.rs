@@ -11,7 +11,7 @@ use url::Url;
 
 use crate::fault::{Fault, OpenError, UNREACHABLE};
 use crate::tasks::SqlStore;
-use crate::{Location, migrations, postgres, sqlite};
+use crate::{Location, commit, migrations, postgres, sqlite};
 
 /// How long a process on PostgreSQL may be silent before others take its tasks.
 pub const DEFAULT_LEASE: Duration = Duration::from_secs(10);
@@ -27,6 +27,7 @@ pub(crate) struct Sql {
     /// This process, as the `owner` column names it.
     pub owner: String,
     pub presence: Presence,
+    pub writes: commit::Queue,
 }
 
 /// How this process shows that it is alive, and sees who else is.
@@ -46,7 +47,7 @@ impl Database {
             Location::Postgres(url) => in_time(postgres::open(url, &owner, lease)).await,
         };
         let (pool, presence) = opened.map_err(|fault| fault.at(location))?;
-        Ok(Self(Some(Arc::new(Sql { pool, owner, presence }))))
+        Ok(Self(Some(Sql::new(pool, owner, presence))))
     }
 
     /// One agent's tasks. With no retention they are kept until they are deleted.
@@ -76,6 +77,17 @@ impl Database {
 }
 
 impl Sql {
+    fn new(pool: AnyPool, owner: String, presence: Presence) -> Arc<Self> {
+        let (writes, queue) = tokio::sync::mpsc::unbounded_channel();
+        let sql = Arc::new(Self { pool, owner, presence, writes });
+        tokio::spawn(commit::keep_committing(Arc::downgrade(&sql), queue));
+        sql
+    }
+
+    pub(crate) fn is_postgres(&self) -> bool {
+        matches!(self.presence, Presence::Lease(_))
+    }
+
     /// Those of these processes, other than this one, that are alive or may be.
     pub(crate) async fn living(&self, owners: impl Iterator<Item = &str>) -> Result<HashSet<String>, Fault> {
         let mut others: HashSet<String> =
@@ -93,6 +105,14 @@ impl Sql {
         match self.presence {
             Presence::Lock(_) => "(SELECT value FROM json_each($1))",
             Presence::Lease(_) => "(SELECT json_array_elements_text(CAST($1 AS json)))",
+        }
+    }
+
+    /// A table whose column `value` holds the arrays of the JSON array in `$1`.
+    pub(crate) fn arrays_of_first_parameter(&self) -> &'static str {
+        match self.presence {
+            Presence::Lock(_) => "jsonb_each($1)",
+            Presence::Lease(_) => "jsonb_array_elements(CAST($1 AS jsonb))",
         }
     }
 }

@@ -28,6 +28,7 @@ pub struct OpenError {
     detail: String,
 }
 
+#[derive(Clone)]
 pub(crate) struct Fault {
     pub what: &'static str,
     pub detail: String,

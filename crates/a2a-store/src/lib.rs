@@ -16,16 +16,20 @@
 mod agents;
 mod batch;
 mod catalogue;
+mod commit;
 mod database;
 mod fault;
 mod listing;
 mod location;
 mod migrations;
 mod postgres;
+mod read;
+mod retention;
 mod sharing;
 mod sqlite;
 mod tasks;
 mod webhooks;
+mod write;
 
 pub use agents::Registered;
 pub use catalogue::Summary;

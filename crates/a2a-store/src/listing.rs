@@ -1,46 +1,52 @@
 //! A page of one caller's tasks.
 
-use a2a_core::TaskId;
+use std::collections::HashMap;
+
 use a2a_core::store::{Filter, Listed};
+use sqlx::AssertSqlSafe;
 
 use crate::fault::Fault;
 use crate::tasks::SqlStore;
 
-/// An empty context or state matches all.
-macro_rules! matching {
-    ($columns:literal, $rest:literal) => {
-        concat!(
-            "SELECT ",
-            $columns,
-            " FROM a2a_tasks WHERE agent = $1 AND caller = $2 AND status_at >= $3 \
-             AND ($4 = '' OR context_id = $4) AND ($5 = '' OR state = $5) ",
-            $rest
-        )
-    };
-}
-
 impl SqlStore {
     pub(crate) async fn page(&self, filter: &Filter) -> Result<Listed, Fault> {
-        let (caller, context) =
-            (filter.caller.as_str(), filter.context.as_ref().map_or("", |id| id.as_str()));
+        // Only the conditions that apply are written, so that each kind of listing gets its index.
+        // Joining the agent to nothing leaves the planner only that of contexts.
+        let matching = format!(
+            "FROM a2a_tasks WHERE {} AND caller = $2 AND status_at >= $5 {}",
+            if filter.context.is_some() { "context_id = $3 AND agent || '' = $1" } else { "agent = $1" },
+            if filter.state.is_some() { "AND state = $4" } else { "" },
+        );
         let state = filter.state.map(|state| state.to_string()).unwrap_or_default();
-        let count = sqlx::query_scalar(matching!("COUNT(*)", ""));
-        let count = count.bind(&self.agent).bind(caller).bind(filter.since).bind(context).bind(&state);
-        let total: i64 = count.fetch_one(&self.sql.pool).await?;
+        let select = |statement: String| {
+            (sqlx::query_as(AssertSqlSafe(statement)).bind(&*self.agent).bind(filter.caller.as_str()))
+                .bind(filter.context.as_ref().map_or("", |id| id.as_str()))
+                .bind(&state)
+                .bind(filter.since)
+        };
 
         let (time, id) = filter.below.as_ref().map_or((i64::MAX, ""), |(time, id)| (*time, id.as_str()));
-        let page = sqlx::query_as(matching!(
-            "status_at, id",
-            "AND (status_at, id) < ($6, $7) ORDER BY status_at DESC, id DESC LIMIT $8"
+        let page = select(format!(
+            "SELECT status_at, id {matching} AND (status_at, id) < ($6, $7) ORDER BY status_at DESC, id DESC LIMIT $8"
         ));
-        let page = page.bind(&self.agent).bind(caller).bind(filter.since).bind(context).bind(&state);
         let rows: Vec<(i64, String)> =
             page.bind(time).bind(id).bind(filter.limit as i64).fetch_all(&self.sql.pool).await?;
-        let mut logs = Vec::new();
-        for (time, id) in rows {
-            let id = TaskId::from(id);
-            logs.extend(self.read(&id, 0).await?.map(|log| ((time, id), log)));
-        }
-        Ok(Listed { logs, total: total as usize })
+        let total = match filter.below {
+            Some(_) => None,
+            None if rows.len() < filter.limit => Some(rows.len()),
+            None => {
+                let count = select(format!("SELECT COUNT(*), '' {matching}"));
+                Some(count.fetch_one(&self.sql.pool).await?.0 as usize)
+            }
+        };
+
+        let ids: Vec<&str> = rows.iter().map(|(_, id)| id.as_str()).collect();
+        let logs = self.read_each(&ids, filter.artifacts).await?;
+        let mut logs: HashMap<_, _> = logs.into_iter().map(|log| (log.head.id.clone(), log)).collect();
+        let placed = rows.into_iter().filter_map(|(time, id)| {
+            let (id, log) = logs.remove_entry(&id.into())?;
+            Some(((time, id), log))
+        });
+        Ok(Listed { logs: placed.collect(), total })
     }
 }

@@ -7,7 +7,7 @@ use crate::fault::Fault;
 
 const MIGRATIONS: [(i64, &str, &str); 2] = [
     (1, "tasks", include_str!("../migrations/0001_tasks.sql")),
-    (2, "agents", include_str!("../migrations/0002_agents.sql")),
+    (2, "agents and indexes", include_str!("../migrations/0002_agents_and_indexes.sql")),
 ];
 
 /// A store with a number that this release does not know is refused before anything is written.

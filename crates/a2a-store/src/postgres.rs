@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use a2a_core::TaskId;
+use a2a_core::store::News;
 use parking_lot::Mutex;
-use sqlx::AnyPool;
 use sqlx::any::AnyPoolOptions;
 use sqlx::postgres::PgListener;
-use tokio::sync::Notify;
+use sqlx::{AnyConnection, AnyPool};
+use tokio::sync::broadcast;
 use tokio::time::{Instant, sleep};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
@@ -16,10 +18,14 @@ use url::Url;
 use crate::database::{Presence, connect, in_time, microseconds};
 use crate::fault::Fault;
 
-pub(crate) const NOTIFY: &str = "SELECT CAST(pg_notify('a2a_tasks', $1) AS TEXT)";
 const CHANNEL: &str = "a2a_tasks";
-/// A process that is paused inside a transaction must not keep its rows locked.
-const SESSION: &str = "SET idle_in_transaction_session_timeout = '5s'; SET client_min_messages = 'error';";
+/// PostgreSQL's limit for a notification.
+const PAYLOAD_BYTES: usize = 8000;
+const MOST_UNREAD: usize = 256;
+/// A process that is paused inside a transaction must not keep its rows locked. Every statement here
+/// follows an index, and a plan that was cached while a table was small must not go on to scan it.
+const SESSION: &str = "SET idle_in_transaction_session_timeout = '5s'; SET client_min_messages = 'error'; \
+                       SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off;";
 const RENEW: &str = "INSERT INTO a2a_leases (owner, expires_at) \
                      VALUES ($1, CAST(extract(epoch FROM clock_timestamp()) * 1000000 AS BIGINT) + $2) \
                      ON CONFLICT (owner) DO UPDATE SET expires_at = excluded.expires_at";
@@ -29,7 +35,7 @@ const RENEWALS_PER_LEASE: u32 = 4;
 pub(crate) struct Lease {
     length: Duration,
     health: Arc<Mutex<Health>>,
-    pub written: Arc<Notify>,
+    pub news: broadcast::Sender<News>,
     background: [AbortOnDropHandle<()>; 2],
 }
 
@@ -45,19 +51,14 @@ pub(crate) async fn open(url: &Url, owner: &str, length: Duration) -> Result<(An
     let pool = connect(url, pool, SESSION).await?;
     renew(&pool, owner, length).await?;
     let health = Arc::new(Mutex::new(Health { renewed: Instant::now(), recovered: None }));
-    let written = Arc::new(Notify::new());
+    let news = broadcast::Sender::new(MOST_UNREAD);
     let background = [
         tokio::spawn(keep_renewing(pool.clone(), owner.to_owned(), length, health.clone())),
-        tokio::spawn(listen(url.clone(), owner.to_owned(), written.clone())),
+        tokio::spawn(listen(url.clone(), owner.to_owned(), news.clone())),
     ];
     Ok((
         pool,
-        Presence::Lease(Lease {
-            length,
-            health,
-            written,
-            background: background.map(AbortOnDropHandle::new),
-        }),
+        Presence::Lease(Lease { length, health, news, background: background.map(AbortOnDropHandle::new) }),
     ))
 }
 
@@ -107,16 +108,33 @@ async fn keep_renewing(pool: AnyPool, owner: String, length: Duration, health: A
     }
 }
 
+/// Tells the other replicas, when the transaction commits, which tasks it has written to.
+pub(crate) async fn announce(
+    connection: &mut AnyConnection,
+    owner: &str,
+    ids: &[&TaskId],
+) -> Result<(), Fault> {
+    let mut payload = serde_json::json!([owner, ids]).to_string();
+    if payload.len() >= PAYLOAD_BYTES {
+        payload = serde_json::json!([owner, null]).to_string();
+    }
+    let notify = sqlx::query("SELECT CAST(pg_notify($1, $2) AS TEXT)");
+    notify.bind(CHANNEL).bind(payload).execute(connection).await?;
+    Ok(())
+}
+
 /// Engines poll too, so a notification that is lost costs only time.
-async fn listen(url: Url, owner: String, written: Arc<Notify>) {
+async fn listen(url: Url, owner: String, news: broadcast::Sender<News>) {
     loop {
         if let Ok(mut listener) = PgListener::connect(url.as_str()).await
             && listener.listen(CHANNEL).await.is_ok()
         {
             while let Ok(notification) = listener.recv().await {
-                if notification.payload() != owner {
-                    written.notify_waiters();
-                }
+                let _ = match serde_json::from_str::<(&str, Option<Vec<TaskId>>)>(notification.payload()) {
+                    Ok((writer, _)) if writer == owner => continue,
+                    Ok((_, Some(ids))) => news.send(News::Of(ids)),
+                    _ => news.send(News::Unspecified),
+                };
             }
         }
         sleep(Duration::from_secs(1)).await;

@@ -1,21 +1,40 @@
-//! What the engine asks in order to work beside other processes, and retention.
+//! What the engine asks in order to work beside other processes.
 
 use std::collections::HashMap;
-use std::time::Duration;
+use std::sync::atomic::{AtomicI64, Ordering};
 
 use a2a_core::TaskId;
-use a2a_core::store::{Retention, SharedStore, StoreError};
+use a2a_core::store::{News, SharedStore, StoreError};
 use async_trait::async_trait;
+use parking_lot::Mutex;
 use sqlx::AssertSqlSafe;
-use tokio::time::Instant;
+use tokio::sync::broadcast::{self, error::TryRecvError};
 
-use crate::database::{Presence, attempt, microseconds, now};
-use crate::fault::Fault;
+use crate::database::{Presence, Sql, attempt};
 use crate::tasks::SqlStore;
 
-const TIDY_EVERY: Duration = Duration::from_secs(30);
-/// Tasks are deleted in lots, so that others can write in between.
-const LOT: u64 = 2000;
+/// The processes that have working tasks. It hops from one to the next, however many tasks each has.
+const OWNERS: &str = "WITH RECURSIVE owners (name) AS ( \
+        SELECT MIN(owner) FROM a2a_tasks WHERE agent = $1 AND settled = 0 UNION ALL \
+        SELECT (SELECT MIN(owner) FROM a2a_tasks WHERE agent = $1 AND settled = 0 AND owner > name) \
+        FROM owners WHERE name IS NOT NULL \
+    ) SELECT name FROM owners WHERE name IS NOT NULL";
+
+/// How far a store has followed the writes of other processes.
+pub(crate) enum Heard {
+    /// SQLite changes this number when another connection commits.
+    DataVersion(AtomicI64),
+    Notifications(Mutex<broadcast::Receiver<News>>),
+}
+
+impl Heard {
+    pub(crate) fn new(sql: &Sql) -> Self {
+        match &sql.presence {
+            Presence::Lock(_) => Self::DataVersion(AtomicI64::new(-1)),
+            Presence::Lease(lease) => Self::Notifications(Mutex::new(lease.news.subscribe())),
+        }
+    }
+}
 
 #[async_trait]
 impl SharedStore for SqlStore {
@@ -29,48 +48,61 @@ impl SharedStore for SqlStore {
         Ok(rows.into_iter().map(|(id, version)| (id.into(), version as usize)).collect())
     }
 
-    async fn orphans(&self) -> Result<Vec<(TaskId, usize)>, StoreError> {
+    async fn orphans(&self, with_own: bool) -> Result<Vec<(TaskId, usize)>, StoreError> {
         attempt(async {
-            let query =
-                sqlx::query_as("SELECT id, version, owner FROM a2a_tasks WHERE agent = $1 AND settled = 0");
-            let working: Vec<(String, i64, String)> =
-                query.bind(&self.agent).fetch_all(&self.sql.pool).await?;
-            let living = self.sql.living(working.iter().map(|row| &*row.2)).await?;
-            let orphans = working.into_iter().filter(|(.., owner)| !living.contains(owner));
-            Ok(orphans.map(|(id, version, _)| (id.into(), version as usize)).collect())
+            let mut owners: Vec<String> =
+                sqlx::query_scalar(OWNERS).bind(&*self.agent).fetch_all(&self.sql.pool).await?;
+            let living = self.sql.living(owners.iter().map(String::as_str)).await?;
+            owners.retain(|owner| !living.contains(owner) && (with_own || *owner != self.sql.owner));
+            if owners.is_empty() {
+                return Ok(Vec::new());
+            }
+            let select = format!(
+                "SELECT id, version FROM a2a_tasks WHERE agent = $2 AND settled = 0 AND owner IN {}",
+                self.sql.strings_of_first_parameter()
+            );
+            let query = sqlx::query_as(AssertSqlSafe(select)).bind(serde_json::json!(owners).to_string());
+            let rows: Vec<(String, i64)> = query.bind(&*self.agent).fetch_all(&self.sql.pool).await?;
+            Ok(rows.into_iter().map(|(id, version)| (id.into(), version as usize)).collect())
         })
         .await
     }
 
     async fn tidy(&self) -> Result<(), StoreError> {
-        let Some(retention) = self.retention else { return Ok(()) };
-        let is_due =
-            self.tidied.lock().is_none_or(|at| at.elapsed() >= TIDY_EVERY.min(retention.max_age / 2));
-        if is_due {
-            while attempt(self.delete_a_lot(retention)).await? == LOT {}
-            *self.tidied.lock() = Some(Instant::now());
+        match self.retention {
+            Some(retention) => self.enforce(retention).await,
+            None => Ok(()),
         }
-        Ok(())
+    }
+
+    async fn news(&self) -> Result<News, StoreError> {
+        match &self.heard {
+            Heard::DataVersion(heard) => {
+                let query = sqlx::query_scalar("PRAGMA data_version");
+                let version = attempt(async { Ok(query.fetch_one(&self.sql.pool).await?) }).await?;
+                let is_quiet = heard.swap(version, Ordering::Relaxed) == version;
+                Ok(if is_quiet { News::Of(Vec::new()) } else { News::Unspecified })
+            }
+            Heard::Notifications(unread) => {
+                let (mut unread, mut ids) = (unread.lock(), Vec::new());
+                loop {
+                    match unread.try_recv() {
+                        Ok(News::Of(more)) => ids.extend(more),
+                        Err(TryRecvError::Empty | TryRecvError::Closed) => return Ok(News::Of(ids)),
+                        Ok(News::Unspecified) | Err(TryRecvError::Lagged(_)) => {
+                            *unread = unread.resubscribe();
+                            return Ok(News::Unspecified);
+                        }
+                    }
+                }
+            }
+        }
     }
 
     async fn changed(&self) {
         match &self.sql.presence {
-            Presence::Lease(lease) => lease.written.notified().await,
+            Presence::Lease(lease) => drop(lease.news.subscribe().recv().await),
             Presence::Lock(_) => std::future::pending().await,
         }
-    }
-}
-
-impl SqlStore {
-    async fn delete_a_lot(&self, Retention { max_age, max_bytes }: Retention) -> Result<u64, Fault> {
-        let delete = sqlx::query(
-            "DELETE FROM a2a_tasks WHERE settled = 1 AND id IN (SELECT id FROM ( \
-                 SELECT id, updated_at, SUM(bytes) OVER (ORDER BY updated_at DESC, id) AS bytes_up_to_here \
-                 FROM a2a_tasks WHERE agent = $1 AND settled = 1 \
-             ) AS newest_first WHERE updated_at < $2 OR bytes_up_to_here > $3 LIMIT $4)",
-        );
-        let delete = delete.bind(&self.agent).bind(now() - microseconds(max_age));
-        let delete = delete.bind(i64::try_from(max_bytes).unwrap_or(i64::MAX)).bind(LOT as i64);
-        Ok(delete.execute(&self.sql.pool).await?.rows_affected())
     }
 }

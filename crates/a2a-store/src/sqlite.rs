@@ -13,9 +13,9 @@ use crate::database::{Presence, connect};
 use crate::fault::Fault;
 
 /// With a write-ahead log, `NORMAL` survives any crash of a process, and a power cut costs at most
-/// the last commits.
+/// the last commits. A statement that changes many rows would otherwise journal them in a temporary file.
 const SESSION: &str = "PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; \
-                       PRAGMA journal_size_limit = 16777216;";
+                       PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY;";
 const DOOR: &str = "opening";
 
 pub(crate) struct OwnerLock {

@@ -73,7 +73,7 @@ impl WebhookStore for SqlStore {
             "SELECT w.task_id, w.config, w.delivered, w.failures FROM a2a_webhooks w CROSS JOIN a2a_tasks t \
              WHERE w.due_at <= $2 AND t.id = w.task_id AND t.agent = $1 AND w.delivered < t.version ORDER BY w.due_at LIMIT $3",
         );
-        let query = query.bind(&self.agent).bind(now).bind(most as i64);
+        let query = query.bind(&*self.agent).bind(now).bind(most as i64);
         let mut claimed = Vec::new();
         for row in attempt(async { Ok(query.fetch_all(&self.sql.pool).await?) }).await? {
             let it = subscription(row)?;

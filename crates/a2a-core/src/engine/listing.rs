@@ -20,7 +20,8 @@ impl Engine {
             );
         }
         let bad_token = || ErrorKind::InvalidParams.because("the pageToken is not one that this agent gave");
-        let below = query.page_token.map(|token| position_of(&token).ok_or_else(bad_token)).transpose()?;
+        let token = query.page_token.map(|token| read_token(&token).ok_or_else(bad_token));
+        let (first_total, below) = token.transpose()?.unzip();
         if query.context_id.as_ref().is_some_and(|id| !is_storable_id(id.as_str())) {
             return Ok(TaskPage { page_size, ..TaskPage::default() });
         }
@@ -35,25 +36,31 @@ impl Engine {
             since,
             below,
             limit: page_size + 1,
+            artifacts: query.include_artifacts,
         };
 
         let mut listed = self.0.options.store.list(&filter).await?;
         let has_more = listed.logs.len() > page_size;
         listed.logs.truncate(page_size);
+        let total_size = listed.total.or(first_total).unwrap_or_default();
         let last = listed.logs.last().filter(|_| has_more);
-        let next_page_token =
-            last.map(|((time, id), _)| URL_SAFE_NO_PAD.encode(format!("{time} {id}"))).unwrap_or_default();
-        let tasks = listed.logs.iter().map(|(_, log)| {
-            let mut task = log.task().with_history_length(query.history_length);
-            task.artifacts.retain(|_| query.include_artifacts);
-            task
+        let next_page_token = last
+            .map(|((time, id), _)| URL_SAFE_NO_PAD.encode(format!("{total_size} {time} {id}")))
+            .unwrap_or_default();
+        let tasks = listed.logs.into_iter().map(|(_, mut log)| {
+            log.entries.retain(|entry| query.include_artifacts || entry.is_in_outline());
+            log.task().with_history_length(query.history_length)
         });
-        Ok(TaskPage { tasks: tasks.collect(), next_page_token, page_size, total_size: listed.total })
+        Ok(TaskPage { tasks: tasks.collect(), next_page_token, page_size, total_size })
     }
 }
 
-fn position_of(token: &str) -> Option<Position> {
+/// The total that the first page gave, and where the page before ended.
+fn read_token(token: &str) -> Option<(usize, Position)> {
     let text = String::from_utf8(URL_SAFE_NO_PAD.decode(token).ok()?).ok()?;
-    let (time, id) = text.split_once(' ').filter(|(_, id)| is_storable_id(id))?;
-    Some((time.parse().ok()?, id.into()))
+    let (total, position) = text.split_once(' ')?;
+    let (time, id) = position.split_once(' ').filter(|(_, id)| is_storable_id(id))?;
+    // The total is an int32 on the wire.
+    let total = usize::try_from(total.parse::<i32>().ok()?).ok()?;
+    Some((total, (time.parse().ok()?, id.into())))
 }

@@ -4,15 +4,17 @@ use std::collections::HashSet;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use super::{LiveTask, Recovery, Shared, run};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Part, TaskId, TaskState};
-use crate::store::{Entry, SharedStore, TaskStore};
+use crate::store::{Entry, News, SharedStore, StoreError, TaskStore};
 
 const POLL_TIME: Duration = Duration::from_millis(250);
 const CHORE_TIME: Duration = Duration::from_secs(1);
+/// Sweeps grow rarer as they grow longer, so that their cost is level.
+const SWEEP_PAUSE_PER_TASK: Duration = Duration::from_millis(1);
 /// The watcher rests this many times as long as it worked, up to a limit, however many tasks there are.
 const REST_FACTOR: u32 = 10;
 /// A task that has outlived this many processes probably kills them.
@@ -21,50 +23,101 @@ const MOST_RECOVERIES: usize = 5;
 /// Runs until the engine is shut down or dropped.
 pub(super) async fn watch(engine: Weak<Shared>, store: Arc<dyn TaskStore>) {
     let Some(store) = store.shared() else { return };
-    let (mut chores_done, mut is_failing) = (None::<Instant>, false);
-    let mut refused = HashSet::new();
+    // Side by side, since deleting much takes long.
+    tokio::select! {
+        biased;
+        () = mind_others(&engine, store) => {}
+        () = keep_tidy(store) => {}
+    }
+}
+
+async fn mind_others(engine: &Weak<Shared>, store: &dyn SharedStore) {
+    let (mut watcher, mut outage) = (Watcher::default(), Outage::default());
     while let Some(shared) = engine.upgrade().filter(|shared| !shared.runners.is_closed()) {
         let began = Instant::now();
-        let has_chores = chores_done.is_none_or(|at| at.elapsed() >= CHORE_TIME);
-        let round = async {
-            let has_mirrors = notice_writes(&shared, store).await?;
-            if (has_chores && shared.options.recovery == Recovery::Automatic) || has_mirrors {
-                recover(&shared, store, &mut refused).await?;
-            }
-            if has_chores {
-                chores_done = Some(began);
-                store.tidy().await?;
-            }
-            Ok::<_, RoundError>(())
-        };
-        let result = round.await;
-        if let (Err(RoundError(error)), false) = (&result, is_failing) {
-            tracing::warn!("cannot watch the task store: {error}");
-        }
-        is_failing = result.is_err();
+        outage.note("watch", watcher.round(&shared, store).await);
         let nudge = shared.nudge.clone();
         drop(shared);
-        sleep((began.elapsed() * REST_FACTOR).min(CHORE_TIME)).await;
+        let rested = Instant::now() + (began.elapsed() * REST_FACTOR).min(CHORE_TIME);
         tokio::select! {
             () = sleep(POLL_TIME) => {}
             () = store.changed() => {}
-            () = nudge.notified() => {}
+            () = nudge.notified() => watcher.has_mirrors = true,
+        }
+        if Instant::now() < rested {
+            sleep_until(rested).await;
         }
     }
 }
 
-/// Any error, kept as words: it is logged once for each outage, not for each round.
-struct RoundError(String);
-
-impl<E: std::error::Error> From<E> for RoundError {
-    fn from(error: E) -> Self {
-        Self(error.to_string())
+async fn keep_tidy(store: &dyn SharedStore) {
+    let mut outage = Outage::default();
+    loop {
+        outage.note("tidy", store.tidy().await);
+        sleep(CHORE_TIME).await;
     }
 }
 
-/// Returns whether someone here follows a task that is at work elsewhere, or nowhere.
-async fn notice_writes(shared: &Shared, store: &dyn SharedStore) -> Result<bool, RoundError> {
-    let mut tasks = shared.registry.all();
+/// Most rounds look only at the tasks that the store has news of. A sweep looks at all that are in use.
+#[derive(Default)]
+struct Watcher {
+    next_sweep: Option<Instant>,
+    next_recovery: Option<Instant>,
+    /// Someone here follows a task that is at work elsewhere, or nowhere.
+    has_mirrors: bool,
+    /// Looking for this process's own orphans costs as much as a sweep, so it is done as seldom.
+    has_swept: bool,
+    /// The orphans that have been read and left alone, so that they are read once.
+    refused: HashSet<TaskId>,
+}
+
+impl Watcher {
+    async fn round(&mut self, shared: &Arc<Shared>, store: &dyn SharedStore) -> Result<(), StoreError> {
+        let now = Instant::now();
+        let is_due = |time: Option<Instant>| time.is_none_or(|time| time <= now);
+        let news = if is_due(self.next_sweep) { News::Unspecified } else { store.news().await? };
+        match news {
+            News::Of(ids) => {
+                let ids: HashSet<_> = ids.into_iter().collect();
+                let tasks = ids.iter().filter_map(|id| shared.registry.in_use(id)).collect();
+                self.has_mirrors |= notice_writes(shared, store, tasks).await?;
+            }
+            News::Unspecified => {
+                let tasks = shared.registry.all();
+                let pause = POLL_TIME.max(SWEEP_PAUSE_PER_TASK * tasks.len() as u32);
+                self.has_mirrors = notice_writes(shared, store, tasks).await?;
+                (self.next_sweep, self.has_swept) = (Some(now + pause), true);
+            }
+        }
+        if self.has_mirrors || (shared.options.recovery == Recovery::Automatic && is_due(self.next_recovery))
+        {
+            let orphans = store.orphans(self.has_swept).await?;
+            (self.next_recovery, self.has_swept) = (Some(now + CHORE_TIME), false);
+            recover(shared, orphans, &mut self.refused).await;
+        }
+        Ok(())
+    }
+}
+
+/// An error is logged once for each outage, not for each round.
+#[derive(Default)]
+struct Outage(bool);
+
+impl Outage {
+    fn note(&mut self, chore: &str, result: Result<(), StoreError>) {
+        if let (Err(error), false) = (&result, self.0) {
+            tracing::warn!("cannot {chore} the task store: {error}");
+        }
+        self.0 = result.is_err();
+    }
+}
+
+/// Returns whether one of the tasks is at work elsewhere, or nowhere.
+async fn notice_writes(
+    shared: &Shared,
+    store: &dyn SharedStore,
+    mut tasks: Vec<Arc<LiveTask>>,
+) -> Result<bool, StoreError> {
     tasks.retain(|task| task.look(|log| !log.state.is_final()));
     if tasks.is_empty() {
         return Ok(false);
@@ -89,13 +142,8 @@ async fn notice_writes(shared: &Shared, store: &dyn SharedStore) -> Result<bool,
     Ok(tasks.iter().any(|task| task.look(|log| log.runner.is_none() && !log.state.is_settled())))
 }
 
-/// `refused` holds the orphans that have been read and left alone, so that they are read once.
-async fn recover(
-    shared: &Arc<Shared>,
-    store: &dyn SharedStore,
-    refused: &mut HashSet<TaskId>,
-) -> Result<(), RoundError> {
-    for (id, version) in store.orphans().await? {
+async fn recover(shared: &Arc<Shared>, orphans: Vec<(TaskId, usize)>, refused: &mut HashSet<TaskId>) {
+    for (id, version) in orphans {
         let task = match (shared.registry.in_use(&id), shared.options.recovery) {
             (Some(task), _) => Ok(task),
             (None, Recovery::Automatic) if !refused.contains(&id) => {
@@ -117,7 +165,6 @@ async fn recover(
             run::start(shared, &task, task.change(|log| log.recover(version, MOST_RECOVERIES, give_up)));
         }
     }
-    Ok(())
 }
 
 fn is_refused(shared: &Shared, task: &LiveTask) -> bool {

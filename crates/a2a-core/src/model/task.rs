@@ -35,7 +35,7 @@ pub struct TaskStatus {
     pub metadata: Metadata,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum TaskState {
     #[serde(alias = "TASK_STATE_SUBMITTED")]

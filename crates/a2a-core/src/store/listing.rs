@@ -12,15 +12,18 @@ pub struct Filter {
     pub state: Option<TaskState>,
     /// The earliest status time to include.
     pub since: i64,
-    /// Where the page before ended. It does not affect the total.
+    /// Where the page before ended.
     pub below: Option<Position>,
     pub limit: usize,
+    /// If not, a log may lack the entries that are not [in its outline](Entry::is_in_outline).
+    pub artifacts: bool,
 }
 
 pub struct Listed {
     /// The greatest position first.
     pub logs: Vec<(Position, TaskLog)>,
-    pub total: usize,
+    /// Counted for the first page only, so that reading every page costs no more than the tasks do.
+    pub total: Option<usize>,
 }
 
 /// The time of the latest status or note in a stretch of a log, in milliseconds.

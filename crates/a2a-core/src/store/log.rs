@@ -60,6 +60,11 @@ impl Fingerprint {
 }
 
 impl Entry {
+    /// Whether a task without its artifacts needs this entry.
+    pub fn is_in_outline(&self) -> bool {
+        matches!(self, Self::Received(_) | Self::Status(_) | Self::Note(_))
+    }
+
     /// What followers are told of this entry.
     pub(crate) fn event<'a>(&'a self, head: &'a TaskHead) -> Option<EventRef<'a>> {
         match self {

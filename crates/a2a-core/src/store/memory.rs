@@ -1,6 +1,9 @@
 //! Tasks kept in memory, within bounds of age and size.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+mod listing;
+mod webhooks;
+
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,6 +11,8 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
+use self::listing::ByStatus;
+use self::webhooks::Webhooks;
 use super::*;
 use crate::limits::MIB;
 use crate::model::TaskState;
@@ -38,13 +43,15 @@ struct Tasks {
     by_context: HashMap<ContextId, BTreeSet<(Instant, TaskId)>>,
     settled: BTreeSet<(Instant, TaskId)>,
     bytes: usize,
-    /// Each with the time that it is next due.
-    webhooks: HashMap<TaskId, BTreeMap<String, (Subscription, Option<i64>)>>,
+    by_status: ByStatus,
+    webhooks: Webhooks,
 }
 
 struct Kept {
     log: TaskLog,
     state: TaskState,
+    /// The time of the latest status, in milliseconds. A task is listed once it has one.
+    status_at: Option<i64>,
     created: Instant,
     settled: Option<Instant>,
     bytes: usize,
@@ -74,8 +81,14 @@ impl Tasks {
         let bytes: usize = entries.iter().map(|entry| entry.weight()).sum();
         kept.bytes += bytes;
         self.bytes += bytes;
-        if let Some(state) = latest_state(entries) {
-            kept.state = state;
+        let (state, status_at) = (latest_state(entries), latest_status_time(entries));
+        if state.is_some() || status_at.is_some() {
+            self.by_status.remove(kept);
+            kept.state = state.unwrap_or(kept.state);
+            kept.status_at = status_at.or(kept.status_at).or(Some(0));
+            self.by_status.insert(kept);
+        }
+        if let Some(state) = state {
             if let Some(since) = kept.settled {
                 self.settled.remove(&(since, id.clone()));
             }
@@ -87,9 +100,10 @@ impl Tasks {
 
     fn forget_oldest(&mut self) {
         let Some(kept) = self.settled.pop_first().and_then(|(_, id)| self.by_id.remove(&id)) else { return };
+        self.by_status.remove(&kept);
         let head = kept.log.head;
         self.bytes -= kept.bytes;
-        self.webhooks.remove(&head.id);
+        self.webhooks.forget(&head.id);
         if let Some(fingerprint) = head.fingerprint
             && self.by_fingerprint.get(&fingerprint) == Some(&head.id)
         {
@@ -122,7 +136,8 @@ impl TaskStore for MemoryStore {
         }
         let created = Instant::now();
         let log = TaskLog { head: head.clone(), entries: Vec::new() };
-        let kept = Kept { log, state: TaskState::Submitted, created, settled: None, bytes: 0 };
+        let kept =
+            Kept { log, state: TaskState::Submitted, status_at: None, created, settled: None, bytes: 0 };
         tasks.by_id.insert(head.id.clone(), kept);
         tasks.by_context.entry(head.context_id.clone()).or_default().insert((created, head.id.clone()));
         tasks.extend(&head.id, 0, entries)?;
@@ -133,32 +148,14 @@ impl TaskStore for MemoryStore {
         self.tasks.lock().extend(id, version, entries)
     }
 
-    async fn load(&self, id: &TaskId) -> Result<Option<TaskLog>, StoreError> {
-        Ok(self.unexpired().by_id.get(id).map(|kept| kept.log.clone()))
-    }
-
-    async fn entries_after(&self, id: &TaskId, version: usize) -> Result<Vec<Arc<Entry>>, StoreError> {
-        let tasks = self.tasks.lock();
-        Ok(tasks.by_id.get(id).and_then(|kept| kept.log.entries.get(version..)).unwrap_or_default().to_vec())
+    async fn load_after(&self, id: &TaskId, version: usize) -> Result<Option<TaskLog>, StoreError> {
+        let tasks = self.unexpired();
+        let log = tasks.by_id.get(id).map(|kept| &kept.log).filter(|log| version < log.entries.len());
+        Ok(log.map(|log| TaskLog { head: log.head.clone(), entries: log.entries[version..].to_vec() }))
     }
 
     async fn list(&self, filter: &Filter) -> Result<Listed, StoreError> {
-        let tasks = self.unexpired();
-        let wanted = tasks.by_id.values().filter(|Kept { log: TaskLog { head, .. }, state, .. }| {
-            head.caller == filter.caller
-                && filter.context.as_ref().is_none_or(|context| *context == head.context_id)
-                && filter.state.is_none_or(|wanted| wanted == *state)
-        });
-        let placed = wanted.map(|Kept { log, .. }| {
-            ((latest_status_time(&log.entries).unwrap_or_default(), &log.head.id), log)
-        });
-        let mut matches: Vec<_> = placed.filter(|((time, _), _)| *time >= filter.since).collect();
-        let total = matches.len();
-        matches
-            .retain(|(position, _)| filter.below.as_ref().is_none_or(|(time, id)| *position < (*time, id)));
-        matches.sort_unstable_by_key(|(position, _)| std::cmp::Reverse(*position));
-        let page = matches.into_iter().take(filter.limit);
-        Ok(Listed { logs: page.map(|((time, id), log)| ((time, id.clone()), log.clone())).collect(), total })
+        Ok(self.unexpired().page(filter))
     }
 
     fn webhooks(&self) -> &dyn WebhookStore {
@@ -169,64 +166,5 @@ impl TaskStore for MemoryStore {
         let tasks = self.unexpired();
         let logs = tasks.by_context.get(context).into_iter().flatten().map(|(_, id)| &tasks.by_id[id].log);
         Ok(logs.filter(|log| log.head.caller == *caller).cloned().collect())
-    }
-}
-
-#[async_trait]
-impl WebhookStore for MemoryStore {
-    async fn put(&self, subscription: &Subscription) -> Result<(), StoreError> {
-        let mut tasks = self.tasks.lock();
-        if tasks.by_id.contains_key(&subscription.task) {
-            let of_task = tasks.webhooks.entry(subscription.task.clone()).or_default();
-            let id = subscription.webhook.id.clone();
-            let earlier = of_task.get(&id);
-            let cursor = earlier.map_or(subscription.cursor, |(earlier, _)| earlier.cursor);
-            let claimed = earlier.filter(|(earlier, _)| earlier.failures == 0).and_then(|(_, due)| *due);
-            of_task.insert(id, (Subscription { cursor, ..subscription.clone() }, claimed.or(Some(0))));
-        }
-        Ok(())
-    }
-
-    async fn of_task(&self, task: &TaskId) -> Result<Vec<Subscription>, StoreError> {
-        Ok(self
-            .tasks
-            .lock()
-            .webhooks
-            .get(task)
-            .into_iter()
-            .flat_map(BTreeMap::values)
-            .map(|(it, _)| it.clone())
-            .collect())
-    }
-
-    async fn delete(&self, task: &TaskId, id: &str) -> Result<(), StoreError> {
-        self.tasks.lock().webhooks.get_mut(task).map(|of_task| of_task.remove(id));
-        Ok(())
-    }
-
-    async fn claim(&self, now: i64, until: i64, most: usize) -> Result<Vec<Subscription>, StoreError> {
-        let Tasks { by_id, webhooks, .. } = &mut *self.tasks.lock();
-        let all = webhooks.values_mut().flat_map(BTreeMap::values_mut);
-        let due = all.filter(|(it, due)| {
-            due.is_some_and(|due| due <= now) && it.cursor < by_id[&it.task].log.entries.len()
-        });
-        let claim = |(subscription, due): &mut (Subscription, Option<i64>)| {
-            *due = Some(until);
-            subscription.clone()
-        };
-        Ok(due.take(most).map(claim).collect())
-    }
-
-    async fn advance(&self, subscription: &Subscription, due: Option<i64>) -> Result<bool, StoreError> {
-        let mut tasks = self.tasks.lock();
-        let kept = tasks
-            .webhooks
-            .get_mut(&subscription.task)
-            .and_then(|of_task| of_task.get_mut(&subscription.webhook.id));
-        Ok(kept
-            .map(|(kept, next)| {
-                (kept.cursor, kept.failures, *next) = (subscription.cursor, subscription.failures, due)
-            })
-            .is_some())
     }
 }

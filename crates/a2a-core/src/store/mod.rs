@@ -33,10 +33,16 @@ pub trait TaskStore: Send + Sync + 'static {
     /// process's.
     async fn append(&self, id: &TaskId, version: usize, entries: &[Arc<Entry>]) -> Result<(), StoreError>;
 
-    async fn load(&self, id: &TaskId) -> Result<Option<TaskLog>, StoreError>;
+    /// The head, and what came after the log was `version` entries long. `None` if nothing did.
+    async fn load_after(&self, id: &TaskId, version: usize) -> Result<Option<TaskLog>, StoreError>;
 
-    /// What came after the log was `version` entries long.
-    async fn entries_after(&self, id: &TaskId, version: usize) -> Result<Vec<Arc<Entry>>, StoreError>;
+    async fn load(&self, id: &TaskId) -> Result<Option<TaskLog>, StoreError> {
+        self.load_after(id, 0).await
+    }
+
+    async fn entries_after(&self, id: &TaskId, version: usize) -> Result<Vec<Arc<Entry>>, StoreError> {
+        Ok(self.load_after(id, version).await?.map(|log| log.entries).unwrap_or_default())
+    }
 
     /// One caller's tasks in a conversation, oldest first.
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError>;
@@ -57,14 +63,26 @@ pub trait SharedStore: Send + Sync {
     /// The length of each of these logs that exists.
     async fn versions(&self, ids: &[TaskId]) -> Result<HashMap<TaskId, usize>, StoreError>;
 
-    /// The working tasks that no other living process has, each with its version.
-    async fn orphans(&self) -> Result<Vec<(TaskId, usize)>, StoreError>;
+    /// The working tasks that no other living process has, each with its version. This process's own
+    /// are among them if `with_own`.
+    async fn orphans(&self, with_own: bool) -> Result<Vec<(TaskId, usize)>, StoreError>;
 
     /// Forgets what is past its retention. Called about once a second.
     async fn tidy(&self) -> Result<(), StoreError>;
 
+    /// What other processes have written since the last call. It is cheap however many tasks there
+    /// are, and may miss some.
+    async fn news(&self) -> Result<News, StoreError>;
+
     /// May resolve when another process has written. The engine polls as well.
     async fn changed(&self);
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum News {
+    Of(Vec<TaskId>),
+    /// Any task may have changed.
+    Unspecified,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use std::time::Duration;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep};
 
 use super::Webhooks;
 use super::guard::Resolver;
@@ -19,6 +19,8 @@ use crate::wire::{Generation, early};
 
 const POLL_TIME: Duration = Duration::from_secs(1);
 const REST_TIME: Duration = Duration::from_millis(10);
+/// After a search that found nothing, the rest is this many times as long as that took.
+const REST_FACTOR: u32 = 10;
 const POST_TIME: Duration = Duration::from_secs(10);
 /// Longer than a post can take.
 const CLAIM_MS: i64 = 15_000;
@@ -34,6 +36,7 @@ enum Posted {
 pub(crate) async fn deliver_until_dropped(webhooks: Arc<Webhooks>) {
     let (mut deliveries, mut http) = (JoinSet::new(), None);
     loop {
+        let began = Instant::now();
         // The store's own failures are logged by whoever else meets them.
         let due = webhooks
             .engine
@@ -41,7 +44,9 @@ pub(crate) async fn deliver_until_dropped(webhooks: Arc<Webhooks>) {
             .webhooks()
             .claim(now(), now() + CLAIM_MS, AT_ONCE - deliveries.len())
             .await;
-        for subscription in due.unwrap_or_default() {
+        let due = due.unwrap_or_default();
+        let searching = if due.is_empty() { began.elapsed() } else { Duration::ZERO };
+        for subscription in due {
             // Built late, since loading certificates is slow. It follows no redirect and uses no
             // proxy, either of which would get round the guard.
             let builder = reqwest::Client::builder()
@@ -53,7 +58,7 @@ pub(crate) async fn deliver_until_dropped(webhooks: Arc<Webhooks>) {
                 Err(error) => tracing::warn!("cannot call webhooks: {error}"),
             }
         }
-        sleep(REST_TIME).await;
+        sleep((searching * REST_FACTOR).clamp(REST_TIME, POLL_TIME)).await;
         tokio::select! {
             () = sleep(POLL_TIME) => {}
             Some(_) = deliveries.join_next() => {}
@@ -78,26 +83,35 @@ async fn catch_up(
     mut subscription: Subscription,
 ) -> Result<(), StoreError> {
     let store = webhooks.engine.store();
-    let Some(log) = store.load(&subscription.task).await? else { return Ok(()) };
-    while let Some((body, next)) = next_body(&log, subscription.cursor, subscription.generation) {
+    let (task, mut start) = (&subscription.task.clone(), subscription.cursor);
+    let Some(mut log) = store.load_after(task, start).await? else { return Ok(()) };
+    if subscription.generation != Generation::V1 && latest_state(&log.entries).is_some() {
+        let Some(whole) = store.load(task).await? else { return Ok(()) };
+        (log, start) = (whole, 0);
+    }
+    let end = start + log.entries.len();
+    while let Some((body, next)) = next_body(&log, subscription.cursor - start, subscription.generation) {
         if let Posted::TryLater = post(&webhooks, &http, &subscription, &body).await {
             subscription.failures += 1;
             let due = (subscription.failures < MOST_FAILURES).then(|| now() + (500 << subscription.failures));
             return store.webhooks().advance(&subscription, due).await.map(drop);
         }
-        (subscription.cursor, subscription.failures) = (next, 0);
-        if !store.webhooks().advance(&subscription, Some(now() + CLAIM_MS)).await? {
+        (subscription.cursor, subscription.failures) = (start + next, 0);
+        if subscription.cursor < end
+            && !store.webhooks().advance(&subscription, Some(now() + CLAIM_MS)).await?
+        {
             return Ok(());
         }
     }
-    subscription.cursor = subscription.cursor.max(log.entries.len());
+    subscription.cursor = end;
     let is_over = latest_state(&log.entries).is_some_and(|state| state.is_final());
     store.webhooks().advance(&subscription, (!is_over).then_some(0)).await.map(drop)
 }
 
-/// The next thing to post after `cursor`, and the cursor after it.
+/// The next thing to post after `cursor`, and the cursor after it. Before 1.0, a log that has a change of
+/// state has to be whole.
 fn next_body(log: &TaskLog, cursor: usize, generation: Generation) -> Option<(Value, usize)> {
-    let mut rest = log.entries.iter().map(|entry| &**entry).zip(1..).skip(cursor).peekable();
+    let mut rest = log.entries[cursor..].iter().map(|entry| &**entry).zip(cursor + 1..).peekable();
     if generation != Generation::V1 {
         // These post the whole task, so only a change of state is worth one.
         let (_, next) = rest.find(|(entry, _)| matches!(entry, Entry::Status(_)))?;

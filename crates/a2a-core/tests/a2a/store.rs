@@ -40,12 +40,8 @@ impl TaskStore for Watched {
         self.memory.append(id, version, entries).await
     }
 
-    async fn load(&self, id: &TaskId) -> Result<Option<TaskLog>, StoreError> {
-        self.memory.load(id).await
-    }
-
-    async fn entries_after(&self, id: &TaskId, version: usize) -> Result<Vec<Arc<Entry>>, StoreError> {
-        self.memory.entries_after(id, version).await
+    async fn load_after(&self, id: &TaskId, version: usize) -> Result<Option<TaskLog>, StoreError> {
+        self.memory.load_after(id, version).await
     }
 
     async fn list(&self, filter: &Filter) -> Result<Listed, StoreError> {

@@ -24,6 +24,7 @@ crate::on_stores!(
         a_conversation_is_one_callers_in_order,
         settled_tasks_expire_by_size_and_age,
         a_listing_is_one_callers_filtered_and_in_order,
+        a_listing_without_artifacts_has_all_the_rest,
         a_webhook_is_claimed_once_while_it_is_due_and_behind,
     ]
 );
@@ -73,6 +74,7 @@ async fn every_kind_of_entry_comes_back_as_it_went_in(site: Site) {
     store.append(&head.id, 14, &[]).await.unwrap();
 
     assert_eq!(store.entries_after(&head.id, 2).await.unwrap(), more);
+    assert_eq!(store.entries_after(&head.id, 5).await.unwrap(), more[3..]);
     assert_eq!(store.entries_after(&head.id, 14).await.unwrap(), []);
     let loaded = store.load(&head.id).await.unwrap();
     assert_eq!(loaded, Some(TaskLog { head, entries: [&first[..], &more].concat() }));
@@ -175,17 +177,40 @@ async fn a_listing_is_one_callers_filtered_and_in_order(site: Site) {
         since: i64::MIN,
         below: None,
         limit: 9,
+        artifacts: true,
     };
     for (filter, names, total) in [
-        (all(), "acbd", 4),
-        (Filter { limit: 2, ..all() }, "ac", 4),
-        (Filter { below: Some((20, format!("{}c", site.agent).into())), ..all() }, "bd", 4),
-        (Filter { context: Some("x".into()), state: Some(waiting), ..all() }, "d", 1),
-        (Filter { since: 20, ..all() }, "acb", 3),
+        (all(), "acbd", Some(4)),
+        (Filter { limit: 2, ..all() }, "ac", Some(4)),
+        (Filter { below: Some((20, format!("{}c", site.agent).into())), ..all() }, "bd", None),
+        (Filter { context: Some("x".into()), state: Some(waiting), ..all() }, "d", Some(1)),
+        (Filter { state: Some(done), limit: 1, ..all() }, "a", Some(2)),
+        (Filter { context: Some("x".into()), limit: 2, ..all() }, "ac", Some(3)),
+        (
+            Filter { context: Some("x".into()), below: Some((30, site.agent.clone().into())), ..all() },
+            "cd",
+            None,
+        ),
+        (Filter { since: 25, below: Some((20, "".into())), ..all() }, "", None),
+        (Filter { since: 20, ..all() }, "acb", Some(3)),
     ] {
         let listed = store.list(&filter).await.unwrap();
         let found: String = listed.logs.iter().map(|(_, log)| log.task().history[0].text()).collect();
         assert_eq!((&*found, listed.total), (names, total));
+    }
+}
+
+async fn a_listing_without_artifacts_has_all_the_rest(site: Site) {
+    let (store, head) = (site.open().await.tasks(&site.agent, None), head(None));
+    let large = Arc::new(chunk("a", Part::text("x".repeat(300_000)), false, false));
+    store.create(&head, &opening("go")).await.unwrap();
+    store.append(&head.id, 2, &[large.clone(), status(TaskState::InputRequired), large]).await.unwrap();
+    store.append(&head.id, 5, &opening("more")).await.unwrap();
+    let whole = store.load(&head.id).await.unwrap().unwrap().task();
+    for (artifacts, task) in [(true, whole.clone()), (false, Task { artifacts: Vec::new(), ..whole })] {
+        let (caller, since) = (Caller::default(), i64::MIN);
+        let filter = Filter { caller, context: None, state: None, since, below: None, limit: 9, artifacts };
+        assert_eq!(store.list(&filter).await.unwrap().logs[0].1.task(), task);
     }
 }
 

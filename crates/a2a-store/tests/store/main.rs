@@ -5,6 +5,7 @@
 
 mod contract;
 mod files;
+mod groups;
 mod replicas;
 
 use std::time::Duration;
