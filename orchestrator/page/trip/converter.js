@@ -1,4 +1,4 @@
-// Converts both ways at the rate in the data. On paper, a table of prices takes its place.
+// Converts both ways at the rate in the data. A table of prices serves on paper too.
 
 import { h } from "../lib/dom.js";
 import { readAmount } from "./amount.js";

@@ -37,7 +37,7 @@ function menuSection({ country, dishes, dietNote }, w) {
 
 function eateriesSection(places, w) {
   const [ties, hasMap, cite] = [createTies(), places.some((place) => place.position), isMixed(places)];
-  const outing = [{ number: 1, town: w.eateries, stops: [], meals: places }];
+  const outing = [{ number: 1, town: "", stops: [], meals: places }];
   const map = hasMap && liveMap(w, { ties });
   if (map) map.show(outing);
   return section("eateries", w.eateries,

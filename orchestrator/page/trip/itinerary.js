@@ -10,8 +10,6 @@ import { createTies } from "./ties.js";
 /** Past this, the whole trip is listed at one line a day. */
 const FEW_DAYS = 4;
 
-// The view is drawn anew as each agent answers, which should not lose the reader's place.
-let lastChoice = { plan: "", number: 0 };
 let pickers = 0;
 
 /**
@@ -22,7 +20,6 @@ let pickers = 0;
 export function itinerary({ days }, w) {
   const places = days.flatMap((day) => [...day.stops, ...day.meals]);
   const [ties, hasMap] = [createTies(), hasPositions(days)];
-  const identity = JSON.stringify(days.map((day) => [day.town, day.stops]));
   const jumpTo = (number) => {
     choose(number);
     radios[number]?.focus({ preventScroll: true });
@@ -35,7 +32,7 @@ export function itinerary({ days }, w) {
       hasMap,
       cite: isMixed(places),
       onChoose: days.length > 1 && (() => jumpTo(day.number)),
-      onShow: () => map.hasPins() || jumpTo(day.number),
+      onShow: () => map.hasPins(day) || jumpTo(day.number),
       figure: days.length > 1 && day.stops.some((stop) => stop.position) && printedMap([day], w, "day"),
     }),
   );
@@ -50,13 +47,12 @@ export function itinerary({ days }, w) {
   const list = h("div", { class: "trip-days" }, sections);
 
   function choose(number) {
-    lastChoice = { plan: identity, number };
     radios[number].checked = true;
     sections.forEach((section, index) => section.classList.toggle("away", number > 0 && index + 1 !== number));
     list.classList.toggle("brief", number === 0 && days.length > FEW_DAYS);
     if (map) map.show(number && hasPositions([days[number - 1]]) ? [days[number - 1]] : days);
   }
-  choose(lastChoice.plan === identity ? lastChoice.number : 0);
+  choose(0);
 
   return h("section", { class: "card trip-itinerary", "aria-label": w.days },
     days.length > 1 && h("div", { class: "trip-picker no-print", role: "radiogroup", "aria-label": w.days }, radios.map(chip)),

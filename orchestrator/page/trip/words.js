@@ -40,8 +40,7 @@ const WORDS = {
 
   map: [(subject) => `Map: ${subject}`, (subject) => `地図：${subject}`],
   showOnMap: [(name) => `Show on the map: ${name}`, (name) => `地図で見る：${name}`],
-  straightLines: ["Lines show the order, not the roads.", "線は回る順番で、道順ではありません。"],
-  mapCredit: ["Map: Natural Earth, GeoNames", "地図：Natural Earth、GeoNames"],
+  straightLines: ["Lines show order, not roads.", "線は回る順番で、道順ではありません。"],
   atCentre: ["at the centre", "（中央）"],
 
   stay: ["Where to stay", "宿泊"],

@@ -1,9 +1,9 @@
-"""Writes every table: `python -m travel_data UNPACKED_DEBIAN_PACKAGES OUTPUT_FOLDER`."""
+"""Writes every table: `python -m travel_data UNPACKED_DEBIAN_PACKAGES OUTPUT_FOLDER MAP_FILE`."""
 
 import argparse
 from pathlib import Path
 
-from . import airports, countries, currencies, languages, public_holidays
+from . import airports, countries, currencies, languages, public_holidays, world_map
 from .files import write_table
 from .gazetteer import Gazetteer
 from .ordinary_words import ordinary_words
@@ -13,6 +13,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("debian", type=Path)
     parser.add_argument("output", type=Path)
+    parser.add_argument("map", type=Path)
     arguments = parser.parse_args()
 
     gazetteer = Gazetteer(arguments.debian)
@@ -28,6 +29,7 @@ def main() -> None:
     }
     for name, rows in tables.items():
         write_table(arguments.output / f"{name}.tsv", rows)
+    world_map.write(arguments.map, places, arguments.debian)
 
 
 main()

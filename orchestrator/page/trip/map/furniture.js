@@ -1,6 +1,7 @@
 // What helps to read a map: the scale bar, north, a grid, and an inset that says where it is.
 
 import { svg } from "../../lib/dom.js";
+import { createLabels } from "./labels.js";
 import { fit } from "./projection.js";
 import { ground } from "./world.js";
 
@@ -42,11 +43,12 @@ export function north(view, labels) {
  * Takes a corner that the stops leave free, if there is one.
  * @param {import("./world.js").World} world
  * @param {import("../read/values.js").Point[]} points
+ * @param {string} town
  * @param {View} view
  * @param {Labels} labels
  * @returns {SVGElement | undefined}
  */
-export function inset(world, points, view, labels) {
+export function inset(world, points, town, view, labels) {
   const side = Math.round(Math.min(view.width, view.height) / 4.2);
   const [far, low, spots] = [view.width - side - MARGIN, view.height - side - MARGIN, points.map(view.project)];
   const isClear = ([x, y]) => spots.every((spot) => Math.max(Math.abs(spot.x - x - side / 2), Math.abs(spot.y - y - side / 2)) > side / 2 + 24);
@@ -55,7 +57,11 @@ export function inset(world, points, view, labels) {
   const box = { x: corner[0], y: corner[1], width: side, height: side };
   labels.reserve(box);
   return svg("g", { class: "map-inset" },
-    svg("svg", box, ground(world, fit(points.slice(0, 1), box, INSET_KM / side)), svg("circle", { cx: side / 2, cy: side / 2, r: 4 })),
+    svg("svg", box,
+      ground(world, fit(points.slice(0, 1), box, INSET_KM / side)),
+      svg("circle", { cx: side / 2, cy: side / 2, r: 4 }),
+      town && createLabels(box).beside({ x: side / 2, y: side / 2 }, [4], [town], "map-minor"),
+    ),
     svg("rect", { ...box, class: "map-frame" }),
   );
 }

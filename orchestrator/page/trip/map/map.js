@@ -4,6 +4,7 @@ import { fill, h, svg } from "../../lib/dom.js";
 import { grid, inset, north, scaleBar } from "./furniture.js";
 import { createLabels } from "./labels.js";
 import { pinLayer } from "./pins.js";
+import { pointers } from "./pointers.js";
 import { fit } from "./projection.js";
 import { townLayer } from "./towns.js";
 import { FINEST_KM_PER_PIXEL, ground, landmarks, loadWorld } from "./world.js";
@@ -15,7 +16,7 @@ const STREET_KM_PER_PIXEL = 0.002;
 /** Further out than this, the pins of one town are a heap. */
 const WIDEST_PINS_KM_PER_PIXEL = 0.12;
 const PIXELS_PER_PIN = 4500;
-const ON_PAPER = { trip: { width: 700, height: 340 }, day: { width: 300, height: 220 } };
+const ON_PAPER = { trip: { width: 700, height: 340 }, day: { width: 300, height: 200 } };
 
 /** @type {(days: Day[]) => boolean} */
 export const hasPositions = (days) => days.some((day) => day.position) || placePoints(days).length > 0;
@@ -27,12 +28,12 @@ export const hasPositions = (days) => days.some((day) => day.position) || placeP
  */
 export function liveMap(w, handlers) {
   const frame = h("div", { class: "trip-map-frame" });
-  let days, world, hasPins;
+  let days, world, pinned;
   const redraw = () => {
     const size = { width: frame.clientWidth, height: frame.clientHeight };
     if (!size.width || !size.height) return;
     const drawn = draw(days, size, w, { world, ...handlers });
-    hasPins = drawn.hasPins;
+    pinned = drawn.pinned;
     fill(frame, drawn.picture);
   };
   new ResizeObserver(redraw).observe(frame);
@@ -42,8 +43,8 @@ export function liveMap(w, handlers) {
   });
   return {
     element: h("figure", { class: "trip-map no-print" }, frame, caption(w)),
-    /** Whether each stop has a pin, and not only each town. */
-    hasPins: () => hasPins,
+    /** @type {(day: Day) => boolean} Whether its stops have pins just now. */
+    hasPins: (day) => pinned?.includes(day),
     /** @param {Day[]} shown Of which `hasPositions` holds. */
     show(shown) {
       days = shown;
@@ -67,35 +68,46 @@ export function printedMap(days, w, kind) {
   return figure;
 }
 
-const caption = (w) => h("figcaption", {}, h("span", {}, w.straightLines), h("span", {}, w.mapCredit));
+const caption = (w) => h("figcaption", {}, h("span", {}, w.straightLines), h("span", {}, "Natural Earth · GeoNames"));
 
 const placePoints = (days) => days.flatMap((day) => [...day.stops, ...day.meals]).flatMap((place) => place.position ?? []);
 
 function draw(days, size, w, { world, ties, onDay }) {
-  const { view, points, hasPins } = framing(days, size);
+  const { view, points, pinned, beyond } = framing(days, size);
   const labels = createLabels(size);
   const hasGround = world && view.kmPerPixel >= FINEST_KM_PER_PIXEL * 0.999;
-  const furniture = [scaleBar(view, labels, w), north(view, labels), world && !hasGround && inset(world, points, view, labels)];
-  const { spots, shapes } = hasPins ? pinLayer(days, view, labels, ties) : townLayer(days, view, labels, w, onDay);
+  const furniture = [scaleBar(view, labels, w), north(view, labels), world && !hasGround && inset(world, points, days[0].town, view, labels)];
+  const arrows = pointers(beyond, view, labels, w, onDay);
+  const { spots, shapes } = pinned.length ? pinLayer(pinned, view, labels, ties) : townLayer(days, view, labels, w, onDay);
   const subject = [...new Set(days.map((day) => day.town).filter(Boolean))].join(w.comma) || w.trip;
   const picture = svg("svg", { class: "map", viewBox: `0 0 ${size.width} ${size.height}`, role: "img", "aria-label": w.map(subject) },
     hasGround ? [ground(world, view), landmarks(world, view, labels, spots, w.lang)] : grid(view),
     shapes,
+    arrows,
     furniture,
   );
-  return { picture, hasPins };
+  return { picture, pinned };
 }
 
-/** One day always gets pins. Several get them if they fit, and otherwise a marker for each town. */
+/**
+ * One day always gets pins. Several get them if they fit, without the day trips that would shrink the town to a heap.
+ * Otherwise each town gets a marker.
+ */
 function framing(days, size) {
-  const places = placePoints(days);
   const towns = (some) => some.flatMap((day) => day.position ?? []);
+  const isOuting = (day) => day.isDayTrip && day.stops.some((stop) => stop.position);
+  const inTown = placePoints(days.filter((day) => !isOuting(day)));
+  const close = inTown.length > 1 && fit(inTown, size, STREET_KM_PER_PIXEL);
+  const isInSight = ({ x, y }) => x > 0 && y > 0 && x < size.width && y < size.height;
+  const beyond = days.filter((day) => close && isOuting(day) && !placePoints([day]).map(close.project).some(isInSight));
+  const pinned = days.filter((day) => !beyond.includes(day));
+  const places = placePoints(pinned);
   if (places.length) {
-    const points = [...places, ...towns(days.filter((day) => !placePoints([day]).length))];
+    const points = [...places, ...towns(pinned.filter((day) => !placePoints([day]).length))];
     const view = fit(points, size, STREET_KM_PER_PIXEL);
     const isRoomy = view.kmPerPixel < WIDEST_PINS_KM_PER_PIXEL && places.length * PIXELS_PER_PIN < size.width * size.height;
-    if (days.length === 1 || isRoomy) return { view, points, hasPins: true };
+    if (days.length === 1 || isRoomy) return { view, points, pinned, beyond };
   }
-  const points = [...places, ...towns(days)];
-  return { view: fit(points, size, places.length ? FINEST_KM_PER_PIXEL : 1), points, hasPins: false };
+  const points = [...placePoints(days), ...towns(days)];
+  return { view: fit(points, size, FINEST_KM_PER_PIXEL * (places.length ? 1 : 2)), points, pinned: [], beyond: [] };
 }

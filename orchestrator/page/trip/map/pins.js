@@ -5,7 +5,7 @@ import { hue } from "../parts.js";
 import { distance, through } from "./projection.js";
 
 const RADIUS = 11;
-const QUARTER_MARGIN = 26;
+const WIDEST_QUARTER_KM_PER_PIXEL = 0.1;
 
 /**
  * A pin that would cover another moves aside, and a line leads to its true place.
@@ -23,17 +23,16 @@ export function pinLayer(days, view, labels, ties) {
   for (const pin of pins) if (labels.isFree(pin.spot, RADIUS)) settle(pin, pin.spot);
   for (const pin of pins) if (!pin.at) settle(pin, labels.nearestFree(pin.spot, RADIUS + 1));
 
+  const routes = days.map((day) => pins.filter((pin) => pin.day === day && !pin.place.eat).map((pin) => pin.spot));
+  routes.forEach((spots) => labels.avoid(spots));
   const rank = ({ place }) => (place.isTop ? 0 : place.eat ? 2 : 1);
   for (const pin of pins.toSorted((a, b) => rank(a) - rank(b))) {
-    pin.label = labels.beside(pin.at, RADIUS, [pin.place.name], pin.place.eat ? "map-minor" : "");
+    pin.label = labels.beside(pin.at, [RADIUS, 2.5 * RADIUS], [pin.place.name], pin.place.eat ? "map-minor" : "");
   }
-  const route = (day) => {
-    const spots = pins.filter((pin) => pin.day === day && !pin.place.eat).map((pin) => pin.spot);
-    return spots.length > 1 && svg("path", { class: "map-route", style: hue(day.number), d: through(spots) });
-  };
+  const route = (spots, index) => spots.length > 1 && svg("path", { class: "map-route", style: hue(days[index].number), d: through(spots) });
   return {
     spots: pins.map((pin) => pin.spot),
-    shapes: [quarters(pins, view), days.map(route), pins.map(leader), pins.map((pin) => drawPin(pin, ties))],
+    shapes: [quarters(pins, view), routes.map(route), pins.map(leader), pins.map((pin) => drawPin(pin, ties))],
   };
 }
 
@@ -48,22 +47,31 @@ function drawPin({ day, place, at: { x, y }, label }, ties) {
   const side = 2 * RADIUS - 2;
   const pin = svg("g", { class: `map-pin${place.eat ? " eat" : ""}`, style: hue(day.number) },
     svg("title", {}, place.name),
+    label,
     place.eat
       ? svg("rect", { class: "map-head", x: x - side / 2, y: y - side / 2, width: side, height: side, rx: 5 })
       : svg("circle", { class: "map-head", cx: x, cy: y, r: RADIUS }),
     svg("text", { class: `map-mark${place.mark.length > 2 ? " long" : ""}`, x, y: y + 4 }, place.mark),
-    label,
   );
   ties?.tie(place, "pin", pin);
   return pin;
 }
 
-/** A wash over the stops of one area. The path joins every pair, so its wide stroke fills their hull. */
+/** A wash over the stops of one area. */
 function quarters(pins, view) {
   const areas = Map.groupBy(pins.filter((pin) => pin.place.area), (pin) => pin.place.area);
-  const wash = (members) => {
-    const d = members.flatMap((a, index) => members.slice(index).map((b) => through([members[0].spot, a.spot, b.spot]))).join("");
-    return svg("path", { class: "map-quarter", style: hue(members[0].day.number), "stroke-width": 2 * QUARTER_MARGIN, d });
+  const wash = (members) =>
+    svg("path", { class: "map-quarter", style: hue(members[0].day.number), d: `${through(hull(members.map((pin) => pin.spot)))}Z` });
+  return view.kmPerPixel < WIDEST_QUARTER_KM_PER_PIXEL && [...areas.values()].map(wash);
+}
+
+/** The convex hull, by Andrew's monotone chain. */
+function hull(spots) {
+  const turnsLeft = (a, b, c) => (b.x - a.x) * (c.y - a.y) > (b.y - a.y) * (c.x - a.x);
+  const extend = (chain, spot) => {
+    while (chain.length > 1 && !turnsLeft(chain.at(-2), chain.at(-1), spot)) chain.pop();
+    return [...chain, spot];
   };
-  return view.kmPerPixel < 0.1 && [...areas.values()].map(wash);
+  const sorted = spots.toSorted((a, b) => a.x - b.x || a.y - b.y);
+  return [sorted, sorted.toReversed()].flatMap((side) => side.reduce(extend, []));
 }

@@ -5,7 +5,11 @@ import { hue } from "../parts.js";
 import { distance, through } from "./projection.js";
 
 const RADIUS = 6;
-const MERGE_PIXELS = 14;
+const MERGE_PIXELS = 12;
+const CROWD_PIXELS = 36;
+const CALLOUTS = [20, 36, 56, 80];
+/** With less room than this for each marker, the names go without their days. */
+const PIXELS_PER_MARKER = 16_000;
 
 /**
  * @param {import("../read/plan.js").Day[]} days
@@ -20,7 +24,8 @@ export function townLayer(days, view, labels, w, onDay) {
     const spot = view.project(position);
     let marker = markers.find((it) => distance(it.spot, spot) < MERGE_PIXELS);
     if (!marker) markers.push((marker = { spot, isOuting, names: new Set(), numbers: new Set() }));
-    if (name && marker.isOuting === isOuting) marker.names.add(name);
+    if (marker.isOuting !== isOuting) return marker;
+    if (name) marker.names.add(name);
     marker.numbers.add(day.number);
     return marker;
   };
@@ -33,15 +38,20 @@ export function townLayer(days, view, labels, w, onDay) {
     return marker && marker !== bases[index] && svg("path", { class: "map-outing", style: hue(day.number), d: through([bases[index].spot, marker.spot]) });
   });
   for (const { spot } of markers) labels.occupy(spot, RADIUS);
+  labels.avoid(bases.map((base) => base.spot));
 
+  const isRoomy = markers.length * PIXELS_PER_MARKER < view.width * view.height;
   const draw = ({ spot, isOuting, names, numbers }) => {
-    const [first, lines] = [Math.min(...numbers), [[...names].join(w.comma), w.dayList(ranges(numbers))].filter(Boolean)];
+    const [first, lines] = [Math.min(...numbers), [[...names].slice(0, 2).join(w.comma) + (names.size > 2 ? "…" : ""), w.dayList(ranges(numbers))].filter(Boolean)];
     const look = isOuting ? "map-minor" : "map-town";
+    // In a crowd, only a line says which marker a name belongs to.
+    const isCrowded = markers.filter((other) => distance(other.spot, spot) < CROWD_PIXELS).length > 2;
+    const reaches = isCrowded ? CALLOUTS : [RADIUS, ...CALLOUTS];
     return svg("g", { class: `map-pin${isOuting ? " outing" : ""}`, style: hue(first), onclick: onDay && (() => onDay(first)) },
       svg("title", {}, lines.join(" · ")),
+      (isRoomy && labels.beside(spot, reaches, lines, look)) || labels.beside(spot, reaches, lines.slice(0, 1), look),
       svg("circle", { class: "map-reach", cx: spot.x, cy: spot.y, r: 2 * RADIUS }),
       svg("circle", { class: "map-head", cx: spot.x, cy: spot.y, r: isOuting ? RADIUS - 2 : RADIUS }),
-      labels.beside(spot, RADIUS, lines, look) ?? labels.beside(spot, RADIUS, lines.slice(0, 1), look) ?? labels.beside(spot, 2.5 * RADIUS, lines.slice(0, 1), look),
     );
   };
   return {

@@ -38,7 +38,7 @@ export function landmarks(world, view, labels, own, lang) {
     if (drawn.length >= (view.width * view.height) / PIXELS_PER_TOWN) break;
     const spot = view.project({ latitude, longitude });
     if (!labels.isFree(spot, 3) || taken.some((other) => distance(spot, other) < 36)) continue;
-    const label = labels.beside(spot, 2, [lang === "ja" ? ja : en], "map-landmark");
+    const label = labels.beside(spot, [2], [lang === "ja" ? ja : en], "map-landmark");
     if (!label) continue;
     taken.push(spot);
     drawn.push([svg("circle", { class: "map-landmark", cx: spot.x, cy: spot.y, r: 2 }), label]);
