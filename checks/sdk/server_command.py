@@ -25,7 +25,7 @@ class Script:
         return self.style != "no-streaming"
 
 
-def report(what: str, value: str) -> None:
+def report(what: str, value: object) -> None:
     print(json.dumps({what: value}), flush=True)
 
 
@@ -34,8 +34,12 @@ def main(application: Callable[[Script, str], Starlette]) -> None:
     parser.add_argument("style", choices=STYLES)
     parser.add_argument("chunks", nargs="+")
     script = Script(**vars(parser.parse_args()))
+    serve(script.style, lambda url: application(script, url))
+
+
+def serve(name: str, application: Callable[[str], Starlette]) -> None:
     listener = socket.create_server(("127.0.0.1", 0))
     url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    config = uvicorn.Config(application(script, f"{url}/"), log_level="warning", timeout_graceful_shutdown=1)
-    print(f"{script.style} is listening on {url}", file=sys.stderr)
+    config = uvicorn.Config(application(f"{url}/"), log_level="warning", timeout_graceful_shutdown=1)
+    print(f"{name} is listening on {url}", file=sys.stderr)
     uvicorn.Server(config).run([listener])

@@ -21,6 +21,9 @@ pub(crate) async fn command(
             let document = json!(listings);
             (listings, document)
         }
+        AgentsCommand::Add { .. } if directory.database.is_in_memory() => {
+            return Err(Abort::Usage("a store in memory has no registry; leave --store memory out".into()));
+        }
         AgentsCommand::Add { url, name } => {
             let added = directory.add(url, name.as_deref()).await?;
             screen::aside(&format!(

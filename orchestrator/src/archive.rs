@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use a2a_core::store::{TaskLog, TaskStore};
-use a2a_core::{EngineOptions, Message, Recovery, TaskId, TaskState};
-use a2a_store::{Location, Summary};
+use a2a_core::{Caller, EngineOptions, Message, Recovery, TaskId, TaskState};
+use a2a_store::{Location, Selection, Summary};
 use agent_host::{Settings, SettingsFlags};
-use blackboard::{Report, metadata};
+use blackboard::{Report, metadata, saved};
 use travel::Lang;
 
 use crate::Abort;
@@ -68,19 +68,38 @@ impl Archive {
 
     /// Newest first.
     pub(crate) async fn list(&self) -> Result<Vec<StoredRun>, Abort> {
-        let (mut runs, mut index_of) = (Vec::<StoredRun>::new(), HashMap::new());
-        for task in self.directory.database.list(NAME).await? {
-            let resumed = task.message.metadata.get(metadata::RESUMES).and_then(|tasks| tasks[0].as_str());
-            // Naming another caller's run does not join it.
-            let run = (task.caller.clone(), resumed.map_or(task.id.clone(), TaskId::from));
-            let index = *index_of.entry(run).or_insert(runs.len());
-            match runs.get_mut(index) {
-                Some(run) => run.0.push(task),
-                None => runs.push(StoredRun(vec![task])),
-            }
-        }
-        runs.reverse();
-        Ok(runs)
+        Ok(runs_of(self.directory.database.list(NAME).await?))
+    }
+
+    /// The conversations that hold these tasks, newest run first. A run's tasks are all in one.
+    pub(crate) async fn conversations(
+        &self,
+        caller: &Caller,
+        tasks: &[Summary],
+    ) -> Result<Vec<StoredRun>, Abort> {
+        let contexts = Some(tasks.iter().map(|task| task.context.clone()).collect());
+        Ok(runs_of(self.tasks_of(caller, Selection { contexts, ..Selection::default() }).await?))
+    }
+
+    /// Oldest first.
+    pub(crate) async fn tasks_of(
+        &self,
+        caller: &Caller,
+        selection: Selection,
+    ) -> Result<Vec<Summary>, Abort> {
+        Ok(self
+            .directory
+            .database
+            .select(NAME, &Selection { caller: Some(caller.clone()), ..selection })
+            .await?)
+    }
+
+    /// The tasks of agents that ran inside `caravan` hold the user's words too, so they go with it.
+    pub(crate) async fn delete(&self, run: &StoredRun) -> Result<(), Abort> {
+        let mut tasks: Vec<_> = run.0.iter().map(|task| task.id.clone()).collect();
+        // A run that is too damaged to read can still be deleted.
+        tasks.extend(self.logs(run).await.unwrap_or_default().iter().flat_map(saved::agents_tasks));
+        Ok(self.directory.database.delete(&tasks).await?)
     }
 
     pub(crate) async fn find(&self, typed: &str) -> Result<StoredRun, Abort> {
@@ -103,6 +122,23 @@ impl Archive {
         }
         Ok(logs)
     }
+}
+
+/// Takes the oldest task first, and gives the newest run first.
+fn runs_of(tasks: Vec<Summary>) -> Vec<StoredRun> {
+    let (mut runs, mut index_of) = (Vec::<StoredRun>::new(), HashMap::new());
+    for task in tasks {
+        let resumed = task.message.metadata.get(metadata::RESUMES).and_then(|tasks| tasks[0].as_str());
+        // Naming another caller's run does not join it.
+        let run = (task.caller.clone(), resumed.map_or(task.id.clone(), TaskId::from));
+        let index = *index_of.entry(run).or_insert(runs.len());
+        match runs.get_mut(index) {
+            Some(run) => run.0.push(task),
+            None => runs.push(StoredRun(vec![task])),
+        }
+    }
+    runs.reverse();
+    runs
 }
 
 impl StoredRun {
@@ -137,9 +173,13 @@ impl StoredRun {
     pub(crate) fn state_name(&self) -> String {
         match self.latest() {
             task if task.state.is_settled() => task.state.to_string(),
-            task if task.is_running_elsewhere => TaskState::Working.to_string(),
+            _ if self.is_running() => TaskState::Working.to_string(),
             _ => "interrupted".into(),
         }
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.latest().is_running_here || self.latest().is_running_elsewhere
     }
 
     pub(crate) fn refuse_if_running(&self) -> Result<(), Abort> {

@@ -11,6 +11,7 @@ mod flags;
 mod in_process;
 mod launch;
 mod manage;
+mod page;
 mod recipe;
 mod registry;
 mod run;

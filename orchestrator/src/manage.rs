@@ -2,7 +2,6 @@
 
 use std::process::ExitCode;
 
-use blackboard::saved;
 use jiff::tz::TimeZone;
 use serde_json::json;
 
@@ -56,14 +55,10 @@ pub(crate) async fn export(archive: &Archive, typed: &str, format: Format) -> Re
     screen::print(&export::document(&report, &run.state_name(), format)?)
 }
 
-/// The tasks of agents that ran inside `caravan` hold the user's words too, so they go with it.
 pub(crate) async fn delete(archive: &Archive, typed: &str) -> Result<ExitCode, Abort> {
     let run = archive.find(typed).await?;
     run.refuse_if_running()?;
-    let mut tasks: Vec<_> = run.0.iter().map(|task| task.id.clone()).collect();
-    // A run that is too damaged to read can still be deleted.
-    tasks.extend(archive.logs(&run).await.unwrap_or_default().iter().flat_map(saved::agents_tasks));
-    archive.directory.database.delete(&tasks).await?;
+    archive.delete(&run).await?;
     screen::aside(&format!("Deleted run {}.", run.id()));
     Ok(ExitCode::SUCCESS)
 }

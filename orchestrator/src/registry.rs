@@ -1,6 +1,6 @@
 //! Adding agents to the registry and removing them, and the list of all agents with their health.
 
-use a2a_core::{AgentCard, Skill};
+use a2a_core::{AgentCard, Client, Skill};
 use a2a_store::Registered;
 use blackboard::Agent;
 use serde::Serialize;
@@ -31,9 +31,23 @@ impl Directory {
 
     /// Adding an address again keeps its name.
     pub(crate) async fn add(&self, address: &str, name: Option<&str>) -> Result<Listing, Abort> {
-        if self.database.is_in_memory() {
-            return Err(Abort::Usage("a store in memory has no registry; leave --store memory out".into()));
+        let (agent, client) = self.meet(address, name).await?;
+        if !self.database.register(&agent).await? {
+            let name = agent.name;
+            return Err(Abort::Failed(format!(
+                "another agent has just taken the name {name}; add this one again"
+            )));
         }
+        Ok(self.listing_of(agent, client))
+    }
+
+    /// What [`add`](Self::add) would add.
+    pub(crate) async fn preview(&self, address: &str) -> Result<Listing, Abort> {
+        let (agent, client) = self.meet(address, None).await?;
+        Ok(self.listing_of(agent, client))
+    }
+
+    async fn meet(&self, address: &str, name: Option<&str>) -> Result<(Registered, Client), Abort> {
         let address = as_address(address.trim());
         let contact = Contact::at(&address, &self.settings)?;
         let client = contact.enter("start that agent, or correct its address").await?;
@@ -64,14 +78,12 @@ impl Directory {
             (None, Some(name)) => (name.to_owned(), address),
             (None, None) => (free_name(&client.card().profile.name, is_taken), address),
         };
-        let agent = Registered { name: name.clone(), address, card: client.card_json().into() };
-        if !self.database.register(&agent).await? {
-            return Err(Abort::Failed(format!(
-                "another agent has just taken the name {name}; add this one again"
-            )));
-        }
-        let reached = Ok(crate::directory::agent(&name, client));
-        Ok(self.listing(Entry { name, place: Place::Registry(agent) }, reached))
+        Ok((Registered { name, address, card: client.card_json().into() }, client))
+    }
+
+    fn listing_of(&self, agent: Registered, client: Client) -> Listing {
+        let reached = Ok(crate::directory::agent(&agent.name, client));
+        self.listing(Entry { name: agent.name.clone(), place: Place::Registry(agent) }, reached)
     }
 
     /// Takes its name here, else its address or the name on its card, and returns the first.

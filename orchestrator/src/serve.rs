@@ -10,6 +10,7 @@ use blackboard::{Wanted, Workflow};
 use crate::archive::{self, Archive};
 use crate::directory::{self, Place};
 use crate::flags::Serve;
+use crate::page::Page;
 use crate::team::Team;
 use crate::{Abort, workflows};
 
@@ -36,8 +37,11 @@ async fn serve_team(serve: &Serve, flags: &SettingsFlags) -> Result<(), Abort> {
     let team = Team { archive: archive.clone(), workflows: workflows.into(), flags: flags.clone() };
     let served = async {
         start_own_agents(&team).await?;
-        let engine = Engine::with_options(team, archive.engine_options(Recovery::Automatic));
-        door.serve(agent_host::server(engine)).await.map_err(|error| Abort::Failed(error.to_string()))
+        let engine = Engine::with_options(team.clone(), archive.engine_options(Recovery::Automatic));
+        let page = Page { team, engine: engine.clone() };
+        door.serve(agent_host::server(engine).site(page))
+            .await
+            .map_err(|error| Abort::Failed(error.to_string()))
     };
     let served = served.await;
     archive.directory.database.close().await;

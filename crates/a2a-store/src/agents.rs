@@ -14,18 +14,25 @@ pub struct Registered {
 }
 
 impl Database {
-    /// Oldest first. A store in memory has none.
+    /// Oldest first.
     pub async fn registered(&self) -> Result<Vec<Registered>, StoreError> {
-        let Some(sql) = &self.0 else { return Ok(Vec::new()) };
+        let Some(sql) = &self.sql else { return Ok(self.memory().agents.clone()) };
         let query = sqlx::query_as("SELECT name, address, card FROM a2a_agents ORDER BY added_at, name");
         let rows: Vec<_> = attempt(async { Ok(query.fetch_all(&sql.pool).await?) }).await?;
         Ok(rows.into_iter().map(|(name, address, card)| Registered { name, address, card }).collect())
     }
 
-    /// Adds the agent, or renews its card. Returns `false` if its name belongs to another address, or
-    /// the store is in memory.
+    /// Adds the agent, or renews its card. Returns `false` if its name belongs to another address.
     pub async fn register(&self, agent: &Registered) -> Result<bool, StoreError> {
-        let Some(sql) = &self.0 else { return Ok(false) };
+        let Some(sql) = &self.sql else {
+            let agents = &mut self.memory().agents;
+            match agents.iter_mut().find(|known| known.name == agent.name) {
+                Some(known) if known.address != agent.address => return Ok(false),
+                Some(known) => *known = agent.clone(),
+                None => agents.push(agent.clone()),
+            }
+            return Ok(true);
+        };
         let query = sqlx::query(
             "INSERT INTO a2a_agents (name, address, card, added_at) VALUES ($1, $2, $3, $4) \
              ON CONFLICT (name) DO UPDATE SET card = excluded.card WHERE a2a_agents.address = excluded.address",
@@ -35,12 +42,15 @@ impl Database {
     }
 
     pub async fn unregister(&self, name: &str) -> Result<(), StoreError> {
-        let Some(sql) = &self.0 else { return Ok(()) };
+        let Some(sql) = &self.sql else {
+            self.memory().agents.retain(|agent| agent.name != name);
+            return Ok(());
+        };
         let query = sqlx::query("DELETE FROM a2a_agents WHERE name = $1").bind(name);
         attempt(async { Ok(query.execute(&sql.pool).await.map(drop)?) }).await
     }
 
     pub fn is_in_memory(&self) -> bool {
-        self.0.is_none()
+        self.sql.is_none()
     }
 }

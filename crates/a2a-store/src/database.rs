@@ -10,6 +10,7 @@ use sqlx::{AnyConnection, AnyPool, ConnectOptions, Connection};
 use url::Url;
 
 use crate::fault::{Fault, OpenError, UNREACHABLE};
+use crate::memory::SharedMemory;
 use crate::tasks::SqlStore;
 use crate::{Location, commit, migrations, postgres, sqlite};
 
@@ -20,7 +21,11 @@ const OPERATION_TIME: Duration = Duration::from_secs(15);
 
 /// Clones share the connections.
 #[derive(Clone)]
-pub struct Database(pub(crate) Option<Arc<Sql>>);
+pub struct Database {
+    pub(crate) sql: Option<Arc<Sql>>,
+    /// Used when there is no `sql`.
+    pub(crate) memory: SharedMemory,
+}
 
 pub(crate) struct Sql {
     pub pool: AnyPool,
@@ -42,27 +47,29 @@ impl Database {
         sqlx::any::install_default_drivers();
         let owner = uuid::Uuid::new_v4().to_string();
         let opened = match location {
-            Location::Memory => return Ok(Self(None)),
+            Location::Memory => return Ok(Self { sql: None, memory: SharedMemory::default() }),
             Location::Sqlite(path) => in_time(sqlite::open(path, &owner)).await,
             Location::Postgres(url) => in_time(postgres::open(url, &owner, lease)).await,
         };
         let (pool, presence) = opened.map_err(|fault| fault.at(location))?;
-        Ok(Self(Some(Sql::new(pool, owner, presence))))
+        Ok(Self { sql: Some(Sql::new(pool, owner, presence)), memory: SharedMemory::default() })
     }
 
     /// One agent's tasks. With no retention they are kept until they are deleted.
     pub fn tasks(&self, agent: &str, retention: Option<Retention>) -> Arc<dyn TaskStore> {
-        match &self.0 {
+        match &self.sql {
             Some(sql) => Arc::new(SqlStore::new(sql.clone(), agent, retention)),
-            None => Arc::new(MemoryStore::new(
-                retention.unwrap_or(Retention { max_age: Duration::MAX, max_bytes: usize::MAX }),
-            )),
+            None => {
+                let for_ever = Retention { max_age: Duration::MAX, max_bytes: usize::MAX };
+                let new = || Arc::new(MemoryStore::new(retention.unwrap_or(for_ever)));
+                self.memory().tasks.entry(agent.into()).or_insert_with(new).clone()
+            }
         }
     }
 
     /// Lets other processes take this one's unfinished tasks at once.
     pub async fn close(&self) {
-        let Some(sql) = &self.0 else { return };
+        let Some(sql) = &self.sql else { return };
         let closing = async {
             if let Presence::Lease(lease) = &sql.presence {
                 lease.release(&sql.pool, &sql.owner).await;

@@ -21,6 +21,7 @@ mod database;
 mod fault;
 mod listing;
 mod location;
+mod memory;
 mod migrations;
 mod postgres;
 mod read;
@@ -32,7 +33,7 @@ mod webhooks;
 mod write;
 
 pub use agents::Registered;
-pub use catalogue::Summary;
+pub use catalogue::{Selection, Summary};
 pub use database::{DEFAULT_LEASE, Database};
 pub use fault::OpenError;
 pub use location::Location;

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::net::IpAddr;
 
 use a2a_access::{CardSigner, Gate, Issuer};
-use a2a_core::Server;
+use a2a_core::{Caller, Server};
 use serde::Deserialize;
 use url::Url;
 
@@ -17,6 +17,43 @@ pub(crate) struct AuthSettings {
     tokens: BTreeMap<String, Secret>,
     api_keys: BTreeMap<String, Secret>,
     jwt: Option<JwtSettings>,
+    administrators: Names,
+}
+
+/// A list, or a variable's text with commas.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(untagged, expecting = "a list of callers")]
+enum Names {
+    #[default]
+    None,
+    List(Vec<String>),
+    Text(String),
+}
+
+impl AuthSettings {
+    fn administrators(&self) -> Vec<String> {
+        match &self.administrators {
+            Names::None => Vec::new(),
+            Names::List(names) => listed(names).collect(),
+            Names::Text(text) => listed(&text.split(',').map(Into::into).collect::<Vec<_>>()).collect(),
+        }
+    }
+
+    fn could_admit(&self, caller: &str) -> bool {
+        match caller.split_once(':') {
+            Some(("token", name)) => self.tokens.contains_key(name),
+            Some(("key", name)) => self.api_keys.contains_key(name),
+            Some(("jwt", _)) => self.jwt.is_some(),
+            _ => false,
+        }
+    }
+}
+
+impl Settings {
+    /// With no authentication there is only the anonymous caller, who is one.
+    pub fn is_administrator(&self, caller: &Caller) -> bool {
+        *caller == Caller::default() || self.auth.administrators().iter().any(|name| name == caller.as_str())
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -100,6 +137,10 @@ fn gate(auth: &AuthSettings) -> Result<Gate, SetupError> {
     // A variable's name is read in lower case, so it would not replace `Alice`'s token but add one.
     if !auth.tokens.keys().chain(auth.api_keys.keys()).all(|name| is_name(name)) {
         return Err(wrong("auth", "write callers' names in lower-case letters, digits and - _ . @"));
+    }
+    if !auth.administrators().iter().all(|caller| auth.could_admit(caller)) {
+        let reason = "name callers that the other auth settings let in, as token:NAME, key:NAME or jwt:HASH";
+        return Err(wrong("auth.administrators", reason));
     }
     let mut gate = Gate::default();
     for (name, token) in &auth.tokens {

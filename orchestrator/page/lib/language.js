@@ -32,3 +32,12 @@ export function words(table, fixed) {
   const pick = (_, key) => (Object.hasOwn(table, key) ? table[key][LANGS.indexOf(fixed ?? lang())] : undefined);
   return new Proxy(table, { get: pick });
 }
+
+/**
+ * @param {string} text A user's or an agent's, which may not be in the page's language.
+ * @returns {Lang}
+ */
+export function langOf(text) {
+  const japanese = text.match(/[\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Han}]/gu)?.length ?? 0;
+  return japanese * 5 > text.length ? "ja" : "en";
+}

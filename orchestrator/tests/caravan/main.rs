@@ -14,6 +14,7 @@ mod grpc;
 mod host;
 mod mistakes;
 mod models;
+mod page;
 mod registry;
 mod resuming;
 mod reviewed;

@@ -50,7 +50,7 @@ impl User {
     }
 
     /// Three agents, and a run that is in the middle of the second.
-    async fn midway(&self) -> ([Guest; 3], Child) {
+    pub(crate) async fn midway(&self) -> ([Guest; 3], Child) {
         let guests =
             [guest(Habit::Says("one")).await, guest(Habit::Hangs).await, guest(Habit::Says("three")).await];
         let child = self.command(&["go", "--agents", &addresses(&guests.each_ref())]).spawn().unwrap();

@@ -99,6 +99,11 @@ impl Server {
 }
 
 impl Access {
+    /// The owner of the tasks that this request would reach if it named no tenant.
+    pub fn caller(&self) -> &Caller {
+        &self.caller
+    }
+
     /// The headers that tell the caller which of its extensions are in effect.
     pub fn response_headers(&self) -> HeaderMap {
         let list = HeaderValue::try_from(self.extensions.join(", ")).ok().filter(|list| !list.is_empty());

@@ -10,6 +10,7 @@ mod probes;
 mod rest;
 mod rpc;
 mod service;
+mod site;
 mod sse;
 
 use std::io;
@@ -29,6 +30,7 @@ pub use access::{Access, Authenticator};
 use address::Addresses;
 pub use address::PublicUrl;
 pub use service::Results;
+pub use site::Site;
 
 use crate::engine::Engine;
 use crate::webhooks::{self, Webhooks};
@@ -45,6 +47,7 @@ pub struct Server {
     authenticator: Option<Box<dyn Authenticator>>,
     webhooks: Option<Arc<Webhooks>>,
     bindings: Vec<Box<dyn Binding>>,
+    site: Option<Box<dyn Site>>,
     signer: Option<Signer>,
     metrics: Option<Box<dyn Fn() -> String + Send + Sync>>,
     tenant: Option<String>,
@@ -71,6 +74,7 @@ impl Server {
             authenticator: None,
             webhooks: None,
             bindings: Vec::new(),
+            site: None,
             signer: None,
             metrics: None,
             tenant: None,
@@ -114,6 +118,11 @@ impl Server {
 
     pub fn binding(mut self, binding: impl Binding) -> Self {
         self.bindings.push(Box::new(binding));
+        self
+    }
+
+    pub fn site(mut self, site: impl Site) -> Self {
+        self.site = Some(Box::new(site));
         self
     }
 
@@ -173,7 +182,7 @@ impl Server {
         let mut router = Router::new().without_v07_checks();
         for prefix in [""].into_iter().chain(prefix) {
             router = router
-                .route(&format!("{prefix}/"), post(rpc::handle).get(card::serve))
+                .route(&format!("{prefix}/"), post(rpc::handle).get(site::front_page_or_card))
                 .route(&format!("{prefix}/agent/authenticatedExtendedCard"), get(card::serve_extended))
                 .route(&format!("{prefix}/healthz"), get(async || "ok\n"))
                 .route(&format!("{prefix}/readyz"), get(probes::ready))
@@ -183,9 +192,15 @@ impl Server {
             }
         }
         if let Some(prefix) = prefix {
-            router = router.route(prefix, post(rpc::handle).get(card::serve));
+            router = router.route(prefix, post(rpc::handle).get(site::front_page_or_card));
         }
-        let router = router.fallback(rest::handle).with_state(self.clone());
+        let mut router = router.fallback(rest::handle).with_state(self.clone());
+        if let Some(routes) = self.site.as_ref().map(|site| site.routes(self.clone())) {
+            if let Some(prefix) = prefix {
+                router = router.nest(prefix, routes.clone());
+            }
+            router = router.merge(routes);
+        }
         let router =
             self.bindings.iter().fold(router, |router, binding| router.merge(binding.routes(self.clone())));
         match self.addresses.cors() {

@@ -62,12 +62,23 @@ impl MemoryStore {
         Self { retention, tasks: Mutex::default() }
     }
 
+    /// What `pick` makes of each task, in no order.
+    pub fn pick<T>(&self, pick: impl FnMut(&TaskLog) -> Option<T>) -> Vec<T> {
+        self.unexpired().by_id.values().map(|kept| &kept.log).filter_map(pick).collect()
+    }
+
+    pub fn forget(&self, ids: &[TaskId]) {
+        let mut tasks = self.tasks.lock();
+        ids.iter().for_each(|id| tasks.forget(id));
+    }
+
     fn unexpired(&self) -> parking_lot::MutexGuard<'_, Tasks> {
         let mut tasks = self.tasks.lock();
-        while let Some((since, _)) = tasks.settled.first()
+        while let Some((since, id)) = tasks.settled.first()
             && (tasks.bytes > self.retention.max_bytes || since.elapsed() > self.retention.max_age)
         {
-            tasks.forget_oldest();
+            let id = id.clone();
+            tasks.forget(&id);
         }
         tasks
     }
@@ -98,8 +109,11 @@ impl Tasks {
         Ok(())
     }
 
-    fn forget_oldest(&mut self) {
-        let Some(kept) = self.settled.pop_first().and_then(|(_, id)| self.by_id.remove(&id)) else { return };
+    fn forget(&mut self, id: &TaskId) {
+        let Some(kept) = self.by_id.remove(id) else { return };
+        if let Some(since) = kept.settled {
+            self.settled.remove(&(since, id.clone()));
+        }
         self.by_status.remove(&kept);
         let head = kept.log.head;
         self.bytes -= kept.bytes;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use a2a_core::store::*;
 use a2a_core::*;
+use a2a_store::{Registered, Selection};
 use futures::future::join_all;
 use serde_json::json;
 
@@ -22,6 +23,8 @@ crate::on_stores!(
         of_two_writes_to_one_version_one_is_refused,
         a_fingerprint_names_one_task_until_that_is_lost,
         a_conversation_is_one_callers_in_order,
+        tasks_are_selected_paged_and_deleted,
+        a_registered_name_keeps_its_address,
         settled_tasks_expire_by_size_and_age,
         a_listing_is_one_callers_filtered_and_in_order,
         a_listing_without_artifacts_has_all_the_rest,
@@ -127,6 +130,54 @@ async fn a_conversation_is_one_callers_in_order(site: Site) {
     let logs = store.conversation(&Caller::default(), &"trip".into()).await.unwrap();
     assert_eq!(logs.iter().map(|log| log.task().history[0].text()).collect::<Vec<_>>(), ["1", "2"]);
     assert_eq!(database.tasks("another agent", None).load(&logs[0].head.id).await.unwrap(), None);
+}
+
+async fn tasks_are_selected_paged_and_deleted(site: Site) {
+    let database = site.open().await;
+    let store = database.tasks(&site.agent, None);
+    for (text, caller, context) in
+        [("1", "", "trip"), ("x", "other", "trip"), ("2", "", "work"), ("3", "", "trip")]
+    {
+        let head = TaskHead { caller: caller.into(), context_id: context.into(), ..head(None) };
+        store.create(&head, &opening(text)).await.unwrap();
+        // In memory, a task's age is known to the millisecond.
+        tokio::time::sleep(Duration::from_millis(2)).await;
+    }
+    let texts = async |selection: Selection| {
+        let own = Selection { caller: Some(Caller::default()), ..selection };
+        database
+            .select(&site.agent, &own)
+            .await
+            .unwrap()
+            .iter()
+            .map(|task| task.message.text())
+            .collect::<String>()
+    };
+    let (all, any) = (database.list(&site.agent).await.unwrap(), Selection::default);
+    assert_eq!(all.iter().filter(|task| task.is_running_here && !task.is_running_elsewhere).count(), 4);
+    assert_eq!(texts(Selection { newest: Some(2), ..any() }).await, "23");
+    assert_eq!(texts(Selection { before: Some((all[2].created, all[2].id.clone())), ..any() }).await, "1");
+    assert_eq!(texts(Selection { contexts: Some(vec!["trip".into()]), ..any() }).await, "13");
+    assert_eq!(texts(Selection { id: Some(all[2].id.clone()), ..any() }).await, "2");
+    assert_eq!(texts(Selection { id: Some(all[1].id.clone()), ..any() }).await, "");
+
+    database.delete(&[all[0].id.clone()]).await.unwrap();
+    assert_eq!((texts(any()).await, store.load(&all[0].id).await.unwrap()), ("23".into(), None));
+}
+
+async fn a_registered_name_keeps_its_address(site: Site) {
+    let database = site.open().await;
+    let agent = |address: &str, card: &str| Registered {
+        name: site.agent.clone(),
+        address: address.into(),
+        card: card.into(),
+    };
+    for (address, card, is_taken) in [("a:1", "old", true), ("a:1", "new", true), ("b:1", "other", false)] {
+        assert_eq!(database.register(&agent(address, card)).await.unwrap(), is_taken);
+    }
+    assert!(database.registered().await.unwrap().contains(&agent("a:1", "new")));
+    database.unregister(&site.agent).await.unwrap();
+    assert!(database.registered().await.unwrap().iter().all(|known| known.name != site.agent));
 }
 
 async fn settled_tasks_expire_by_size_and_age(site: Site) {
