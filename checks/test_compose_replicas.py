@@ -208,7 +208,11 @@ def test_cards_and_runs_work_from_the_host_and_from_the_network(cluster: Cluster
     for url in cluster.urls_through_proxy(PORTS).values():
         assert card_at(url)["url"] == f"{url}/"
     assert orchestrator("card", "proxy:10001")["url"] == "http://proxy:10001/"
-    assert_trip(orchestrator(marked_prompt(902)), country="PT", currency="EUR")
+    typed = orchestrator(marked_prompt(902))
+    assert_trip(typed, country="PT", currency="EUR")
+    [server] = cluster.urls_through_proxy(["caravan"]).values()
+    assert rpc.get(server, typed["run"])["status"]["state"] == "completed"
+    assert orchestrator("runs", "--store", "sqlite:/data/caravan.db") == []
 
 
 def test_only_the_proxy_has_ports_and_there_is_no_default_password(project: Project) -> None:

@@ -11,7 +11,7 @@ import pytest
 
 from support import process, rpc
 from support.compose import PORTS, Project, card_at, docker, fresh_project
-from support.paths import AGENTS, CARAVAN, SCRIPTED
+from support.paths import AGENTS, CARAVAN, INSTALLED, SCRIPTED
 from support.report import UZBEKISTAN, assert_trip, run_caravan
 
 
@@ -104,6 +104,9 @@ def test_the_orchestrator_calls_the_containers_and_not_agents_of_its_own(project
 def test_ctrl_c_cancels_the_run(project: Project, in_terminal: bool) -> None:
     slow_planner = {"command": ["/scripted", "--port", "10001"], "volumes": [f"{SCRIPTED}:/scripted:ro"]}
     project.override({"planner": slow_planner})
+    if not in_terminal:
+        # `docker` would get the signal too, and may end compose before that has passed it on.
+        project.program = (str(INSTALLED / "compose/bin/docker-compose"),)
     keyboard, terminal = pty.openpty()
     tty = f"--no-TTY={not in_terminal}"
 
@@ -119,7 +122,6 @@ def test_ctrl_c_cancels_the_run(project: Project, in_terminal: bool) -> None:
             run.press_ctrl_c()
         run.finish(code=130, seconds=20)
 
-    # Without a terminal, compose passes the signal on and leaves at once, so the engine tells the rest.
     orchestrator = project.containers()["orchestrator"]["Id"]
     assert docker("wait", orchestrator) == "130"
     assert b"canceled" in subprocess.check_output(["docker", "logs", orchestrator], stderr=subprocess.STDOUT)

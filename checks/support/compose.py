@@ -39,11 +39,12 @@ class Project:
     engine: str
     # With none, compose finds `docker-compose.yml` and its override.
     files: list[str] = field(default_factory=list)
+    program: tuple[str, ...] = ("docker", "compose")
 
     def start(
         self, *arguments: str, shell: Mapping[str, str] = FREE_PORTS, stdin: int = subprocess.DEVNULL
     ) -> AbstractContextManager[Process]:
-        command = ["docker", "compose", "--project-name", self.name, "--project-directory", str(self.folder)]
+        command = [*self.program, "--project-name", self.name, "--project-directory", str(self.folder)]
         command += [f"--file={self.folder / name}" for name in self.files]
         return started([*command, *arguments], {**self.docker_variables(), **shell}, stdin)
 
