@@ -124,15 +124,19 @@ impl Sql {
     }
 }
 
-/// Migrates on a connection of its own, since a pool hides why it could not connect.
+/// Migrates on a connection of its own, since a pool hides why it could not connect. That one
+/// begins with `once`, and every connection with `session`.
 pub(crate) async fn connect(
     url: &Url,
     pool: AnyPoolOptions,
+    once: Option<&'static str>,
     session: &'static str,
 ) -> Result<AnyPool, Fault> {
     let options = AnyConnectOptions::from_url(url)?.disable_statement_logging();
     let mut first = AnyConnection::connect_with(&options).await?;
-    sqlx::raw_sql(session).execute(&mut first).await?;
+    for statements in once.into_iter().chain([session]) {
+        sqlx::raw_sql(statements).execute(&mut first).await?;
+    }
     migrations::run(&mut first).await?;
     let pool = pool.after_connect(move |connection, _| {
         Box::pin(async move { sqlx::raw_sql(session).execute(connection).await.map(drop) })

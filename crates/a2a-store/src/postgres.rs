@@ -48,7 +48,7 @@ struct Health {
 
 pub(crate) async fn open(url: &Url, owner: &str, length: Duration) -> Result<(AnyPool, Presence), Fault> {
     let pool = AnyPoolOptions::new().max_connections(8).acquire_timeout(Duration::from_secs(3));
-    let pool = connect(url, pool, SESSION).await?;
+    let pool = connect(url, pool, None, SESSION).await?;
     renew(&pool, owner, length).await?;
     let health = Arc::new(Mutex::new(Health { renewed: Instant::now(), recovered: None }));
     let news = broadcast::Sender::new(MOST_UNREAD);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use a2a_core::store::{Retention, StoreError};
+use tokio::time::Instant;
 
 use crate::database::{attempt, microseconds, now};
 use crate::fault::Fault;
@@ -27,12 +28,14 @@ const RECOUNT: &str = "SELECT total, CASE WHEN total > $2 THEN (SELECT updated_a
 const DELETE: &str = "DELETE FROM a2a_tasks WHERE settled + 0 = 1 AND updated_at <= $2 AND id IN ( \
     SELECT id FROM a2a_tasks WHERE agent = $1 AND settled = 1 AND updated_at <= $2 ORDER BY updated_at LIMIT $3)";
 
-/// The most that the settled tasks took up when they were last tidied. Times are in microseconds.
+/// The most that the settled tasks took up when they were last tidied.
 #[derive(Clone, Copy)]
 pub(crate) struct Tally {
     bytes: i64,
-    at: i64,
-    recounted_at: i64,
+    /// It covers those that settled before this, in microseconds.
+    up_to: i64,
+    tidied: Instant,
+    recounted: Instant,
 }
 
 impl SqlStore {
@@ -41,7 +44,7 @@ impl SqlStore {
         Retention { max_age, max_bytes }: Retention,
     ) -> Result<(), StoreError> {
         let (at, last) = (now(), *self.tally.lock());
-        if last.is_some_and(|last| (0..microseconds(TIDY_EVERY.min(max_age / 2))).contains(&(at - last.at))) {
+        if last.is_some_and(|last| last.tidied.elapsed() < TIDY_EVERY.min(max_age / 2)) {
             return Ok(());
         }
         let (tally, too_many) =
@@ -54,16 +57,17 @@ impl SqlStore {
 
     /// Also returns the time up to which tasks have to go for their size.
     async fn count(&self, last: Option<Tally>, at: i64, max_bytes: i64) -> Result<(Tally, i64), Fault> {
-        if let Some(last) = last.filter(|last| at - last.recounted_at < microseconds(RECOUNT_EVERY)) {
-            let since = sqlx::query_scalar(BYTES_SINCE).bind(&*self.agent).bind(last.at);
+        let tidied = Instant::now();
+        if let Some(last) = last.filter(|last| last.recounted.elapsed() < RECOUNT_EVERY) {
+            let since = sqlx::query_scalar(BYTES_SINCE).bind(&*self.agent).bind(last.up_to);
             let added: i64 = since.fetch_one(&self.sql.pool).await?;
             if last.bytes + added <= max_bytes {
-                return Ok((Tally { bytes: last.bytes + added, at, ..last }, 0));
+                return Ok((Tally { bytes: last.bytes + added, up_to: at, tidied, ..last }, 0));
             }
         }
         let recount = sqlx::query_as(RECOUNT).bind(&*self.agent).bind(max_bytes);
         let (bytes, too_many): (i64, i64) = recount.fetch_one(&self.sql.pool).await?;
-        Ok((Tally { bytes: bytes.min(max_bytes), at, recounted_at: at }, too_many))
+        Ok((Tally { bytes: bytes.min(max_bytes), up_to: at, tidied, recounted: tidied }, too_many))
     }
 
     async fn delete_a_lot(&self, up_to: i64) -> Result<u64, Fault> {

@@ -16,6 +16,8 @@ use crate::fault::Fault;
 /// the last commits. A statement that changes many rows would otherwise journal them in a temporary file.
 const SESSION: &str = "PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; \
                        PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY;";
+/// An empty file has nothing to roll back to, and a journal for its first page would be three more waits for the disk.
+const WHILE_EMPTY: &str = "PRAGMA journal_mode = MEMORY";
 const DOOR: &str = "opening";
 
 pub(crate) struct OwnerLock {
@@ -34,8 +36,12 @@ pub(crate) async fn open(path: &Path, owner: &str) -> Result<(AnyPool, Presence)
         .test_before_acquire(false)
         .idle_timeout(None)
         .max_lifetime(None);
+    let once = (fs::metadata(&path)?.len() == 0).then_some(WHILE_EMPTY);
     let url = SqliteConnectOptions::new().filename(path).to_url_lossy();
-    Ok((connect(&url, pool.acquire_timeout(Duration::from_secs(4)), SESSION).await?, Presence::Lock(lock)))
+    Ok((
+        connect(&url, pool.acquire_timeout(Duration::from_secs(4)), once, SESSION).await?,
+        Presence::Lock(lock),
+    ))
 }
 
 /// Holding the returned door keeps other processes from migrating or sweeping at the same time.

@@ -26,6 +26,7 @@ crate::on_stores!(
         tasks_are_selected_paged_and_deleted,
         a_registered_name_keeps_its_address,
         settled_tasks_expire_by_size_and_age,
+        the_size_limit_counts_tasks_from_before_the_last_tidying,
         a_listing_is_one_callers_filtered_and_in_order,
         a_listing_without_artifacts_has_all_the_rest,
         a_webhook_is_claimed_once_while_it_is_due_and_behind,
@@ -199,6 +200,25 @@ async fn settled_tasks_expire_by_size_and_age(site: Site) {
     assert_eq!(kept().await, [true, false, true, true]);
     tokio::time::sleep(retention.max_age).await;
     assert_eq!(kept().await, [true, false, false, false]);
+}
+
+async fn the_size_limit_counts_tasks_from_before_the_last_tidying(site: Site) {
+    let retention = Retention { max_age: Duration::from_secs(3600), max_bytes: 350_000 };
+    let store = site.open().await.tasks(&site.agent, Some(retention));
+    let mut ids = Vec::new();
+    for kept in [&[true][..], &[true, true], &[false, true, true]] {
+        let head = head(None);
+        store.create(&head, &opening(&"x".repeat(150_000))).await.unwrap();
+        store.append(&head.id, 2, &[status(TaskState::Completed)]).await.unwrap();
+        ids.push(head.id);
+        if let Some(shared) = store.shared() {
+            tokio::time::pause();
+            tokio::time::advance(Duration::from_secs(31)).await;
+            tokio::time::resume();
+            shared.tidy().await.unwrap();
+        }
+        assert_eq!(join_all(ids.iter().map(async |id| store.load(id).await.unwrap().is_some())).await, kept);
+    }
 }
 
 async fn a_listing_is_one_callers_filtered_and_in_order(site: Site) {
