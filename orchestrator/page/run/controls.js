@@ -1,6 +1,7 @@
 // What a run's state asks of its user: an answer, a resume, or patience.
 
 import { answer, cancel } from "../lib/a2a.js";
+import { announce } from "../lib/announce.js";
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { words } from "../lib/language.js";
@@ -27,7 +28,7 @@ const say = words({
  * @returns {{ element: HTMLElement, stop: HTMLElement }} The button is shown while the run is at work.
  */
 export function runControls(run, live, { signal, refollow }) {
-  const [connection, demand, trouble] = [h("div", { role: "status" }), h("div"), h("div")];
+  const [connection, demand, trouble] = [h("div"), h("div"), h("div")];
   // Also after a refusal, whose usual cause is that the run has moved on.
   const act = (work) => work().finally(refollow);
   const stopButton = (kind) =>
@@ -36,7 +37,10 @@ export function runControls(run, live, { signal, refollow }) {
   const stop = stopButton("");
   stop.hidden = true;
 
-  live.addEventListener("connection", () => fill(connection, !live.isConnected && notice("warn", say.lost, say.reconnecting)));
+  live.addEventListener("connection", () => {
+    fill(connection, !live.isConnected && notice("warn", say.lost, say.reconnecting));
+    announce(connection.textContent);
+  });
   live.addEventListener("head", () => {
     const { state, question, error, task } = live.head;
     stop.hidden = state !== "working";

@@ -60,7 +60,8 @@ export class StepCard {
     const finished = text && this.#prose.grow(text);
     if (note && this.step.state === "working") fill(this.#note, note);
     if (isNews && hasMoved) announce(`${whole.title}: ${stateName(whole.state)}`);
-    if (isNews && finished && this.step.state === "working") announce(finished);
+    // After a reconnection the text so far comes again, with the whole step.
+    if (isNews && !whole && finished && this.step.state === "working") announce(finished);
   }
 
   /** Moves the clock of a step that is at work. */

@@ -14,7 +14,7 @@ const say = words({
   steps: ["Steps", "ステップ"],
   total: [(time) => `${time} of work, not counting waits`, (time) => `実行時間 ${time}（待ち時間を除く）`],
   events: ["What happened", "経過"],
-  run: [(state) => `Run: ${state}`, (state) => `実行: ${state}`],
+  run: [(state) => `Run: ${state}`, (state) => `全体：${state}`],
   prompt: ["The exact prompt", "送信したプロンプト"],
   reply: ["The reply that it was sent", "送信した回答"],
   complaints: ["It was sent back because", "差し戻しの理由"],

@@ -13,9 +13,7 @@ import { runHeading } from "../run/heading.js";
 import { LiveRun } from "../run/live-run.js";
 import { answeredQuestion, bubble } from "../run/question.js";
 import { timeline } from "../run/timeline.js";
-import { tripPanel } from "../run/trip-panel.js";
-
-const NEAR_END_PIXELS = 80;
+import { cardsWithTrip } from "../run/trip-panel.js";
 
 const say = words({
   followUp: ["Follow-up", "追加の依頼"],
@@ -54,10 +52,10 @@ export async function runView({ main, session, signal, reload }, run, tab) {
   });
 
   const heading = runHeading(entry, live, isTimeline);
-  const body = () => {
+  const body = async () => {
     if (isTimeline) return [earlierLinks(before), heading, controls.element, timeline(run, live, signal)];
-    if (!isChat) return [earlierLinks(before), heading, exchanges, controls.element, tripPanel(run, live), live.cards];
-    return earlierTurns(before, signal).then((turns) => [heading, turns, prompt, exchanges, live.cards, controls.element]);
+    if (!isChat) return [earlierLinks(before), heading, exchanges, controls.element, cardsWithTrip(run, live)];
+    return [heading, await earlierTurns(before, signal), prompt, exchanges, cardsWithTrip(run, live), controls.element];
   };
   const dock = h("div", { class: "dock no-print" });
   fill(main, h("div", { class: isChat ? "run chat stack" : "run stack" }, await body()), dock);
@@ -98,12 +96,16 @@ function followUpBox(dock, { agent, context }, live, { canGoOn, send, stop }) {
 /** Keeps the end of a chat in sight, unless the user has scrolled up. */
 function keepAtEnd(live, signal) {
   let [isAtEnd, lastY] = [true, 0];
-  const root = document.documentElement;
   const onScroll = () => {
-    isAtEnd = root.scrollHeight - innerHeight - scrollY < NEAR_END_PIXELS || (isAtEnd && scrollY >= lastY);
+    isAtEnd = live.cards.getBoundingClientRect().bottom < innerHeight || (isAtEnd && scrollY >= lastY);
     lastY = scrollY;
   };
-  const toEnd = () => isAtEnd && !live.head.question && scrollTo(0, root.scrollHeight);
+  const toEnd = () => {
+    const plan = document.querySelector(".trip-panel.plan > *:not(:empty)");
+    if (!isAtEnd || live.head.question) return;
+    if (plan) plan.scrollIntoView();
+    else live.cards.scrollIntoView({ block: "end" });
+  };
   addEventListener("scroll", onScroll, { signal });
   live.addEventListener("text", toEnd);
   live.cards.addEventListener("load", toEnd, { capture: true });

@@ -4,7 +4,6 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
-use a2a_core::store::TaskLog;
 use a2a_core::{Event, Follower, TaskId};
 use a2a_store::Selection;
 use axum::extract::Path;
@@ -28,7 +27,7 @@ enum Source {
     /// The engine takes over a task that somebody follows once its process is gone. Looking at a run must
     /// spend nothing, so another process's run is read from the store.
     Store {
-        log: TaskLog,
+        task: TaskId,
         version: usize,
         is_interrupted: bool,
     },
@@ -44,7 +43,7 @@ pub(super) async fn updates(visit: Visit, Path(id): Path<TaskId>) -> Result<Resp
         Source::Engine(follower)
     } else {
         Source::Store {
-            log: TaskLog { head: latest.head.clone(), entries: Vec::new() },
+            task: latest.head.id.clone(),
             version: latest.entries.len(),
             is_interrupted: !run.latest().state.is_settled() && !run.is_running(),
         }
@@ -79,14 +78,15 @@ impl Source {
                 }
                 Ok(events)
             }
-            Self::Store { log, version, is_interrupted } => {
+            Self::Store { task: id, version, is_interrupted } => {
                 sleep(POLL_TIME).await;
-                let (archive, id) = (visit.archive(), &log.head.id);
+                let archive = visit.archive();
                 let selection = Selection { id: Some(id.clone()), ..Selection::default() };
                 let task = archive.tasks_of(&visit.caller, selection).await?.pop().ok_or_else(no_such_run)?;
                 *is_interrupted =
                     !(task.state.is_settled() || task.is_running_here || task.is_running_elsewhere);
-                log.entries = archive.runs.entries_after(id, *version).await.map_err(Abort::from)?;
+                let newer = archive.runs.load_after(id, *version).await.map_err(Abort::from)?;
+                let Some(log) = newer else { return Ok(Vec::new()) };
                 *version += log.entries.len();
                 Ok(log.events().collect())
             }

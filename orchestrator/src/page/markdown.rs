@@ -95,7 +95,9 @@ impl Growing {
             return None;
         }
         if !is_whole && rendered > SMALL_BLOCK && rest.len() < rendered + rendered / 4 {
-            return Some(Growth::Plain { plain: text[sent..].into() });
+            // Rendering dropped the space at the end, which the next word needs.
+            let shown = if sent == self.rendered { text[..sent].trim_end().len() } else { sent };
+            return Some(Growth::Plain { plain: text[shown..].into() });
         }
         let (finished, open) = rest.split_at(if is_whole { rest.len() } else { last_block(rest) });
         (self.finished, self.rendered) = (self.finished + finished.len(), text.len());
@@ -169,6 +171,15 @@ mod tests {
         for chunk in 1..20 {
             assert_eq!(streamed(text, chunk).0, render(text), "in chunks of {chunk}");
         }
+    }
+
+    #[test]
+    fn a_large_block_keeps_its_words_apart() {
+        let (mut growing, text) = (Growing::default(), "word ".repeat(1000));
+        growing.grow(&text, false);
+        assert!(
+            matches!(growing.grow(&(text + "next"), false), Some(Growth::Plain { plain }) if plain == " next")
+        );
     }
 
     #[test]

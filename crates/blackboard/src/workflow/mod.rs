@@ -86,9 +86,10 @@ enum Title {
 pub struct WorkflowError(String);
 
 impl Workflow {
-    /// A workflow whose steps get the request as it is. It has none until it is recast.
+    /// A workflow whose steps get each message as it is, and keep the conversation themselves. It has none
+    /// until it is recast.
     pub fn bare() -> Self {
-        Self { prompt: Some("{{ request }}".into()), ..Self::default() }
+        Self { prompt: Some("{{ message }}".into()), ..Self::default() }
     }
 
     pub fn steps(&self) -> &[Step] {
