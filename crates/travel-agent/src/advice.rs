@@ -1,7 +1,7 @@
 //! An answer: facts from code, then what the model advises.
 
 use a2a_core::{Failure, Outcome, Part, TextWriter, Turn};
-use agent_host::{MATERIAL_RULE, fenced};
+use agent_host::{MATERIAL_RULE, TurnJournal, fenced};
 use futures::StreamExt;
 use llm::{Model, Prompt};
 use serde::{Deserialize, Serialize};
@@ -71,7 +71,7 @@ impl Desk {
             let mut streamed = false;
             let advice = turn.step("advice", async {
                 streamed = true;
-                advise(model, Prompt::new(fenced(&material)).system(system), vetter, &mut writer).await
+                advise(turn, model, Prompt::new(fenced(&material)).system(system), vetter, &mut writer).await
             });
             let advice = advice.await?;
             if !streamed {
@@ -98,24 +98,31 @@ fn request(turn: &Turn, brief: &Brief) -> String {
 }
 
 async fn advise(
+    turn: &Turn,
     model: &Model,
     prompt: Prompt,
     mut vetter: Vetter,
     writer: &mut TextWriter<'_>,
 ) -> Result<Advice, Failure> {
-    let (mut pieces, mut text, mut complete) = (model.stream(prompt), String::new(), true);
+    let journal = TurnJournal::new(turn, "advice");
+    let mut pieces = std::pin::pin!(model.stream_with_journal(prompt, &journal));
+    let (mut text, mut complete) = (String::new(), true);
     let mut pass_on = |vetted: String| {
         text.push_str(&vetted);
         writer.push(vetted);
     };
-    while let Some(piece) = pieces.next().await {
+    while !vetter.is_looping()
+        && let Some(piece) = pieces.next().await
+    {
         match piece {
             Ok(piece) => pass_on(vetter.push(&piece)),
             Err(error) if error.is_cut_off() => complete = false,
             Err(error) => return Err(error.into()),
         }
     }
-    pass_on(vetter.finish());
+    if !vetter.is_looping() {
+        pass_on(vetter.finish());
+    }
     Ok(Advice { model: model.spec().to_string(), text, complete, sentences_left_out: vetter.left_out })
 }
 

@@ -6,11 +6,17 @@
 mod claims;
 mod names;
 
+use std::collections::HashSet;
+
 use travel::Lang;
 
 use crate::Brief;
 use claims::Claims;
 use names::Names;
+
+/// A shorter sentence may well be said twice.
+const SHORTEST_REPEAT_BYTES: usize = 24;
+const MOST_REPEATS: usize = 5;
 
 pub(crate) struct Vetter {
     lang: Lang,
@@ -20,6 +26,8 @@ pub(crate) struct Vetter {
     /// The list marker of a sentence that was left out, for the next one in its line.
     marker: Option<String>,
     line_is_open: bool,
+    said: HashSet<String>,
+    repeats: usize,
     pub left_out: usize,
 }
 
@@ -34,7 +42,22 @@ impl Vetter {
     }
 
     fn with(lang: Lang, claims: Claims, names: Names) -> Self {
-        Self { lang, claims, names, pending: String::new(), marker: None, line_is_open: false, left_out: 0 }
+        Self {
+            lang,
+            claims,
+            names,
+            pending: String::new(),
+            marker: None,
+            line_is_open: false,
+            said: HashSet::new(),
+            repeats: 0,
+            left_out: 0,
+        }
+    }
+
+    /// Small models can go round in circles until their length limit.
+    pub(crate) fn is_looping(&self) -> bool {
+        self.repeats >= MOST_REPEATS
     }
 
     /// Whether the words would be neither left out nor marked.
@@ -66,8 +89,9 @@ impl Vetter {
         let ends_line = gap.contains('\n');
         let follows_omission = self.marker.is_some();
         let marker = self.marker.take().unwrap_or_else(|| marker.to_owned());
-        if self.claims.states_a_fact(words) {
-            self.left_out += 1;
+        let is_repeat = words.len() >= SHORTEST_REPEAT_BYTES && !self.said.insert(words.to_owned());
+        if is_repeat || self.claims.states_a_fact(words) {
+            *(if is_repeat { &mut self.repeats } else { &mut self.left_out }) += 1;
             self.marker = (!ends_line && !self.line_is_open).then_some(marker);
             let closes_line = ends_line && std::mem::take(&mut self.line_is_open);
             return if closes_line { "\n".into() } else { String::new() };
@@ -155,6 +179,12 @@ mod tests {
         let japanese =
             "- レギスタン広場は朝8時がおすすめです。タクシーはアプリで呼べます。\n- 英語はホテルで通じます。";
         check(Lang::Ja, japanese, japanese);
+    }
+
+    #[test]
+    fn a_sentence_is_given_once() {
+        let tip = "- Carry small notes for the bazaar.\n";
+        check(Lang::En, &format!("{tip}- Smile.\n{tip}- Smile.\n"), &format!("{tip}- Smile.\n- Smile.\n"));
     }
 
     #[test]
