@@ -1,6 +1,7 @@
 """Google ADK uses the whole team as one agent."""
 
 import pytest
+
 from support.paths import AGENTS, CARAVAN
 from support.process import serving
 from support.report import UZBEKISTAN, run_caravan

@@ -78,6 +78,9 @@ pub(crate) enum Command {
         /// The answer to the run's question
         #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
         answer: Option<String>,
+        /// Go on with this corrected workflow file; steps that have finished keep their answers
+        #[arg(long, value_name = "FILE")]
+        workflow: Option<String>,
     },
     /// List the runs, newest first
     Runs,

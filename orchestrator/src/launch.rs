@@ -76,6 +76,7 @@ pub(crate) async fn resume(
     flags: &Flags,
     run: &str,
     answer: Option<&str>,
+    corrected: Option<&str>,
 ) -> Result<ExitCode, Abort> {
     let run = archive.find(run).await?;
     run.refuse_if_running()?;
@@ -100,7 +101,10 @@ pub(crate) async fn resume(
     };
 
     let logs = archive.logs(&run).await?;
-    let earlier = recipe_of(&run, &logs)?;
+    let mut earlier = recipe_of(&run, &logs)?;
+    if let Some(file) = corrected {
+        earlier.workflow = workflows::load(file)?;
+    }
     let casting = Casting { finished: Some(earlier.finished_steps(&logs)), ..Casting::default() };
     // The events of the task that goes on are read again, from the engine.
     let over =

@@ -108,8 +108,8 @@ async fn command(flags: &Flags) -> Result<ExitCode, Abort> {
             Some(run) => launch::follow_up(&archive, flags, run).await,
         },
         Some(Command::Send { url, text }) => launch::send(&archive, flags, url, text).await,
-        Some(Command::Resume { run, answer }) => {
-            launch::resume(&archive, flags, run, answer.as_deref()).await
+        Some(Command::Resume { run, answer, workflow }) => {
+            launch::resume(&archive, flags, run, answer.as_deref(), workflow.as_deref()).await
         }
         Some(Command::Runs) => manage::list(&archive, format).await,
         Some(Command::Show { run }) => manage::show(&archive, run, format).await,

@@ -21,9 +21,6 @@ pub(crate) struct Recipe {
     pub workflow: Workflow,
     /// It is a message to one agent, whose answer has no heading.
     pub bare: bool,
-    /// The steps that were made for registered agents.
-    #[serde(default)]
-    pub offered: Vec<String>,
     /// For a message that names no language.
     pub lang: Option<String>,
     config: Option<PathBuf>,

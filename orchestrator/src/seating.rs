@@ -30,7 +30,7 @@ impl Casting {
     }
 
     /// Brings the recipe's workflow to its final form, and finds the agents for each of its steps.
-    pub(crate) async fn seat(self, recipe: &mut Recipe, directory: &Directory) -> Result<Vec<Seat>, Abort> {
+    pub(crate) async fn seat(&self, recipe: &mut Recipe, directory: &Directory) -> Result<Vec<Seat>, Abort> {
         let mut reached = HashMap::new();
         if !self.addresses.is_empty() {
             let agents = join_all(self.addresses.iter().map(|address| directory.agent(address))).await;
@@ -38,10 +38,12 @@ impl Casting {
             recast(&mut recipe.workflow, &agents);
             reached.extend(agents.into_iter().map(|agent| (agent.name.clone(), agent)));
         }
-        if self.finished.is_none() && recipe.workflow.takes_registered() {
+        let has_its_offer =
+            self.finished.is_some() && recipe.workflow.steps().iter().any(Step::is_registered);
+        if recipe.workflow.takes_registered() && !has_its_offer {
             offer_registered(recipe, directory).await?;
         }
-        let (workflow, finished) = (&recipe.workflow, self.finished.unwrap_or_default());
+        let (workflow, finished) = (&recipe.workflow, self.finished.as_deref().unwrap_or_default());
         let seats = workflow.steps().iter().map(async |step| {
             let is_finished = finished.contains(&step.id);
             if is_finished && !workflow.has_review() {
@@ -54,7 +56,7 @@ impl Casting {
                     Wanted::Agent(name) => Ok(vec![directory.agent(name).await?]),
                 }
             };
-            let is_offered = recipe.offered.contains(&step.id);
+            let is_offered = step.is_registered();
             let is_dispensable = step.optional || is_finished || workflow.is_picked(step);
             match if is_offered { in_health_time(finding).await } else { finding.await } {
                 Ok(agents) => Ok(Ok(agents)),
@@ -137,8 +139,7 @@ fn recast(workflow: &mut Workflow, agents: &[Agent]) {
 
 /// The registry is read again for each message of a conversation.
 async fn offer_registered(recipe: &mut Recipe, directory: &Directory) -> Result<(), Abort> {
-    let own: Vec<_> =
-        recipe.workflow.steps().iter().filter(|step| !recipe.offered.contains(&step.id)).collect();
+    let own: Vec<_> = recipe.workflow.steps().iter().filter(|step| !step.is_registered()).collect();
     let mut steps: Vec<Step> = Vec::new();
     for entry in directory.entries().await? {
         let is_seated = own.iter().any(|step| step.wanted() == Wanted::Agent(&entry.name));
@@ -147,9 +148,7 @@ async fn offer_registered(recipe: &mut Recipe, directory: &Directory) -> Result<
             steps.push(Step::new(id, card.profile.name).with_agent(entry.name));
         }
     }
-    let withdrawn =
-        std::mem::replace(&mut recipe.offered, steps.iter().map(|step| step.id.clone()).collect());
-    recipe.workflow.offer(&withdrawn, steps);
+    recipe.workflow.offer(steps);
     Ok(())
 }
 

@@ -1,8 +1,9 @@
 //! The workflows that `caravan serve` offers, as one agent with a skill for each.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use a2a_core::store::TaskLog;
+use a2a_core::store::{TaskLog, latest_state};
 use a2a_core::{
     AgentExecutor, Error, ErrorKind, Failure, Message, Outcome, Profile, Skill, TaskId, TaskState, Turn,
 };
@@ -21,6 +22,8 @@ pub(crate) const WORKFLOW: &str = "workflow";
 /// In a message's metadata: the one agent to talk to, by its name, in place of a workflow.
 pub(crate) const AGENT: &str = "agent";
 const MOST_RESUMES: usize = 1000;
+/// In seconds. A run that has begun waits for its agents, which after a restart may be up later than this server.
+const PAUSES_FOR_AGENTS: [u64; 6] = [1, 1, 2, 4, 8, 14];
 
 #[derive(Clone)]
 pub(crate) struct Team {
@@ -42,10 +45,15 @@ impl Team {
             let has_tag = |(_, workflow): &&(_, Workflow)| {
                 workflow.tags.iter().any(|it| it.eq_ignore_ascii_case(skill))
             };
-            self.workflow(&skill.to_lowercase()).or_else(|| self.workflows.iter().find(has_tag))
+            self.workflows
+                .iter()
+                .find(|(name, _)| name.eq_ignore_ascii_case(skill))
+                .or_else(|| self.workflows.iter().find(has_tag))
         };
-        let named = text(message, WORKFLOW).and_then(|name| self.workflow(name));
-        named.or_else(|| by_skill(text(message, metadata::SKILL)?))
+        match message.metadata.get(WORKFLOW) {
+            Some(name) => self.workflow(name.as_str()?),
+            None => by_skill(text(message, metadata::SKILL)?),
+        }
     }
 
     /// One of the caller's own tasks.
@@ -67,6 +75,12 @@ impl Team {
         let mut logs = Vec::new();
         for task in resumed(turn.message()).unwrap_or_default().iter().chain([turn.task_id()]) {
             logs.push(self.log(turn, task).await?);
+        }
+        let has_failed = |log: &TaskLog| {
+            latest_state(&log.entries).is_some_and(|it| it.is_final() && it != TaskState::Completed)
+        };
+        if !logs[..logs.len() - 1].iter().all(has_failed) {
+            return Err(Abort::Usage("only tasks that failed or were canceled can be resumed".into()));
         }
         if let Some(recipe) = Recipe::among(&logs)? {
             let casting = Casting { finished: Some(recipe.finished_steps(&logs)), ..Casting::default() };
@@ -103,7 +117,7 @@ impl AgentExecutor for Team {
         let profile = Profile::new(archive::NAME, format!("A team of agents. {}", skills[0].description));
         Profile { skills, ..profile }
             .version(env!("CARGO_PKG_VERSION"))
-            .takes("application/json")
+            .takes("*/*")
             .gives("application/json")
     }
 
@@ -113,7 +127,7 @@ impl AgentExecutor for Team {
         let has = |key| message.metadata.contains_key(key);
         let mistake = if has(recipe::KEY) {
             format!("the metadata key {} is reserved", recipe::KEY)
-        } else if has(WORKFLOW) && text(message, WORKFLOW).and_then(|name| self.workflow(name)).is_none() {
+        } else if (has(WORKFLOW) || has(metadata::SKILL)) && self.asked_for(message).is_none() {
             let names: Vec<_> = self.workflows.iter().map(|(name, _)| &**name).collect();
             format!("there is no such workflow; the workflows are {}", names.join(", "))
         } else if has(metadata::RESUMES) && resumed(message).is_none_or(|tasks| tasks.len() > MOST_RESUMES) {
@@ -131,7 +145,15 @@ impl AgentExecutor for Team {
         let followed = self.followed(turn).await?;
         let (mut recipe, casting) = self.recipe(turn, followed.as_ref()).await.map_err(failure)?;
         let directory = &self.archive.directory;
-        let seats = casting.seat(&mut recipe, directory).await.map_err(failure)?;
+        let mut pauses = PAUSES_FOR_AGENTS.iter().filter(|_| casting.finished.is_some());
+        let seats = loop {
+            match (casting.seat(&mut recipe, directory).await, pauses.next()) {
+                (Err(Abort::Failed(_)), Some(&seconds)) => {
+                    tokio::time::sleep(Duration::from_secs(seconds)).await
+                }
+                (seats, _) => break seats.map_err(failure)?,
+            }
+        };
         let (record, lang) = (recipe.to_json().map_err(failure)?, recipe.lang.clone());
         let blackboard = recipe.blackboard(seats, &directory.settings).saving(recipe::KEY, record);
         blackboard.assuming(followed, lang).execute(turn).await

@@ -110,6 +110,17 @@ impl<'a> Board<'a> {
         pickers.all(|(_, slot)| slot.answer.iter().flat_map(|it| it.list("picks")).any(|pick| pick == id))
     }
 
+    /// What a step's answer picks or complains about, but has no say over.
+    pub(crate) fn strangers_named_in<'b>(&self, index: usize, answer: &'b Answer) -> Vec<&'b Value> {
+        let step = &self.workflow.steps()[index];
+        let picked =
+            answer.list("picks").filter(|it| step.is_picker() && step.picks().iter().all(|id| *it != id));
+        let faulted = answer.list("complaints").map(|complaint| &complaint["step"]);
+        let faulted =
+            faulted.filter(|it| step.is_review() && self.upstream(index).all(|(step, _)| **it != step.id));
+        picked.chain(faulted).collect()
+    }
+
     /// Returns whether the step stays finished, which a review that sends work back does not.
     pub(crate) fn finish(&mut self, index: usize, answer: Option<Answer>) -> bool {
         if self.slots[index].answer.as_deref() != answer.as_ref() {

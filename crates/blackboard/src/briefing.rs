@@ -18,6 +18,8 @@ pub(crate) struct Briefing<'a> {
     opening: &'a Opening,
     pub step: &'a Step,
     pub pass: u32,
+    /// Its answer in the pass before.
+    pub draft: Option<Arc<Answer>>,
     earlier: Vec<(&'a Step, Option<Arc<Answer>>)>,
     complaints: Vec<Value>,
     is_last_review: bool,
@@ -30,19 +32,25 @@ pub(crate) struct Briefing<'a> {
 /// A briefing, rendered.
 pub(crate) struct Letter {
     message: Message,
-    data: Vec<Part>,
+    /// For agents that take them.
+    attachments: Vec<Part>,
 }
 
 impl<'a> Briefing<'a> {
     pub(crate) fn new(workflow: &'a Workflow, opening: &'a Opening, board: &Board<'a>, index: usize) -> Self {
         let (step, slot) = board.slots().nth(index).expect("a step of the workflow");
-        let replies =
-            board.upstream(index).map(|(_, slot)| slot).chain([slot]).flat_map(|slot| &slot.replies);
+        let replies = board
+            .upstream(index)
+            .filter(|(step, _)| !step.is_registered())
+            .map(|(_, slot)| slot)
+            .chain([slot])
+            .flat_map(|slot| &slot.replies);
         Self {
             workflow,
             opening,
             step,
             pass: slot.pass,
+            draft: slot.answer.clone(),
             earlier: board.upstream(index).map(|(step, slot)| (step, slot.answer.clone())).collect(),
             complaints: slot.complaints.clone(),
             is_last_review: slot.is_last_review,
@@ -53,7 +61,7 @@ impl<'a> Briefing<'a> {
     }
 
     pub(crate) fn is_due(&self) -> Result<bool, Failure> {
-        let request = self.opening.request(&self.replies);
+        let request = self.opening.request(self.step.hears(), &self.replies);
         Ok(self.step.is_due(|| self.variables(&request))?)
     }
 
@@ -68,14 +76,18 @@ impl<'a> Briefing<'a> {
     }
 
     pub(crate) fn letter(&self) -> Result<Letter, Failure> {
-        let prompt =
-            self.workflow.render(self.step, &self.variables(&self.opening.request(&self.replies)))?;
+        let prompt = self
+            .workflow
+            .render(self.step, &self.variables(&self.opening.request(self.step.hears(), &self.replies)))?;
         let mut message = Message::new(Role::User, vec![Part::text(prompt)]);
         message.metadata = self.metadata();
         message.context_id = self.context.clone().filter(|id| !id.as_str().is_empty());
         let part =
             |(step, data): (&Step, &Value)| Part::data(data.clone()).with_metadata(metadata::STEP, &*step.id);
-        Ok(Letter { message, data: self.data().map(part).collect() })
+        Ok(Letter {
+            message,
+            attachments: self.opening.attachments.iter().cloned().chain(self.data().map(part)).collect(),
+        })
     }
 
     fn answers(&self) -> impl Iterator<Item = (&Step, &Answer)> {
@@ -110,7 +122,7 @@ impl<'a> Briefing<'a> {
     }
 
     fn metadata(&self) -> Metadata {
-        let mut all = self.opening.metadata(&self.replies);
+        let mut all = self.opening.metadata(self.step.hears(), &self.replies);
         let mut add = |key: &str, value| all.insert(key.into(), value);
         if let Wanted::Skill(skill) = self.step.wanted() {
             add(metadata::SKILL, skill.into());
@@ -139,9 +151,7 @@ impl Letter {
 
     pub(crate) fn to(&self, agent: &Agent) -> Message {
         let mut message = self.message.clone();
-        if agent.client.card().profile.accepts("application/json") {
-            message.parts.extend(self.data.iter().cloned());
-        }
+        message.parts.extend(self.attachments.iter().filter(|part| agent.takes(part)).cloned());
         message
     }
 }

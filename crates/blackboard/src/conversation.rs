@@ -1,20 +1,34 @@
 //! How a run opens: what the user has said, and what it takes over from earlier tasks.
 
-use a2a_core::{Failure, Metadata, TaskId, Turn};
+use a2a_core::{Failure, Metadata, Part, TaskId, Turn};
 use futures::future::try_join_all;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::metadata;
+use crate::board::{Board, Slot};
 use crate::saved::{self, Conversation};
+use crate::{Step, metadata};
 
 /// Workflows may be steps of workflows. One that calls itself ends here.
 const MOST_DEPTH: u32 = 4;
 
+/// How much of a conversation a step is told. A sum on an expense claim is no trip's budget.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hears {
+    All,
+    /// All but the earlier messages that were for other agents alone.
+    Topic,
+    /// The new message. The agent has the earlier ones that were for it, under its context id.
+    Latest,
+}
+
 pub(crate) struct Opening {
     /// The first task of the run.
     pub run: TaskId,
+    pub is_resumed: bool,
     pub conversation: Conversation,
+    /// The data and files that came with the message.
+    pub attachments: Vec<Part>,
     lang: Option<String>,
     pub lang_chosen: bool,
     /// How many workflows this one runs inside.
@@ -39,6 +53,14 @@ impl Opening {
         }
         Ok(Self {
             run: earlier.first().unwrap_or(turn.task_id()).clone(),
+            is_resumed: !earlier.is_empty(),
+            attachments: turn
+                .message()
+                .parts
+                .iter()
+                .filter(|part| part.as_text().is_none())
+                .cloned()
+                .collect(),
             conversation: turn.step(saved::OPENING, open(turn, follows)).await?,
             lang: given(turn, metadata::LANG).or(lang.map(Into::into)),
             lang_chosen: given(turn, metadata::LANG_CHOSEN).unwrap_or(false),
@@ -52,27 +74,58 @@ impl Opening {
 
     /// The words that set this run going.
     pub(crate) fn message(&self) -> &str {
-        self.conversation.replies.last().unwrap_or(&self.conversation.request)
+        let Conversation { prompt, replies, request, .. } = &self.conversation;
+        prompt.as_ref().or(replies.last()).unwrap_or(request)
     }
 
-    /// All that the user has said, with their `replies` to this run's questions last.
-    pub(crate) fn request(&self, replies: &[String]) -> String {
-        let said: Vec<_> = match &self.conversation {
-            Conversation { prompt: Some(prompt), .. } => vec![prompt],
-            Conversation { request, replies, .. } => [request].into_iter().chain(replies).collect(),
+    /// What the user has said to a step, with their `replies` to this run's questions last.
+    pub(crate) fn said<'a>(&'a self, hears: Hears, replies: &'a [String]) -> Vec<&'a str> {
+        let Conversation { request, replies: later, asides, .. } = &self.conversation;
+        let is_heard = |place: usize| match hears {
+            Hears::All => true,
+            Hears::Topic => place == later.len() || !asides.contains(&place),
+            Hears::Latest => place == later.len(),
         };
-        said.into_iter().chain(replies).map(String::as_str).collect::<Vec<_>>().join("\n")
+        let before = [request].into_iter().chain(later).enumerate().filter(|(place, _)| is_heard(*place));
+        before.map(|(_, words)| words).chain(replies).map(String::as_str).collect()
     }
 
-    pub(crate) fn metadata(&self, replies: &[String]) -> Metadata {
-        let replies = [&self.conversation.replies, replies].concat();
+    pub(crate) fn request(&self, hears: Hears, replies: &[String]) -> String {
+        match &self.conversation.prompt {
+            Some(prompt) => [std::slice::from_ref(prompt), replies].concat().join("\n"),
+            None => self.said(hears, replies).join("\n"),
+        }
+    }
+
+    pub(crate) fn metadata(&self, hears: Hears, replies: &[String]) -> Metadata {
+        let said = self.said(hears, replies);
         let entries = [
-            (metadata::USER_REQUEST, Some(self.conversation.request.clone().into())),
-            (metadata::USER_REPLIES, (!replies.is_empty()).then(|| replies.into())),
+            (metadata::USER_REQUEST, Some(said[0].into())),
+            (metadata::USER_REPLIES, (said.len() > 1).then(|| said[1..].into())),
             (metadata::LANG, self.lang.clone().map(Into::into)),
             (metadata::DEPTH, (self.depth > 0).then(|| (self.depth + 1).into())),
         ];
         entries.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?))).collect()
+    }
+
+    /// The conversation as a follow-up will find it.
+    pub(crate) fn closing(&self, board: &Board) -> Conversation {
+        let mut conversation = self.conversation.clone();
+        let is_on_topic =
+            |(step, slot): (&Step, &Slot)| slot.answer.is_some() && step.hears() == Hears::Topic;
+        if !board.slots().any(is_on_topic) {
+            conversation.asides.push(conversation.replies.len());
+        }
+        for (step, slot) in board.slots() {
+            for reply in &slot.replies {
+                conversation.replies.push(reply.clone());
+                conversation
+                    .asides
+                    .extend((step.hears() == Hears::Latest).then_some(conversation.replies.len()));
+            }
+            conversation.contexts.extend(slot.context.clone().map(|context| (step.id.clone(), context)));
+        }
+        conversation
     }
 }
 
@@ -105,8 +158,8 @@ async fn open(turn: &Turn, follows: Option<&TaskId>) -> Result<Conversation, Fai
         (Some(request), so_far) => Conversation {
             request,
             replies: given(turn, metadata::USER_REPLIES).unwrap_or_default(),
-            contexts: so_far.map(|it| it.contexts).unwrap_or_default(),
             prompt: Some(words),
+            ..so_far.unwrap_or_default()
         },
         (None, Some(so_far)) => {
             Conversation { replies: [so_far.replies, vec![words]].concat(), prompt: None, ..so_far }

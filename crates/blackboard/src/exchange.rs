@@ -6,6 +6,7 @@ use a2a_core::client::Answer;
 use a2a_core::{Failure, Part, TaskState, Turn};
 use tokio::time::timeout;
 
+use crate::board;
 use crate::flight::{Errand, Mishap, Underway};
 use crate::report::{Measures, Note};
 use crate::saved::Ending;
@@ -14,7 +15,12 @@ use crate::stopwatch::Stopwatch;
 /// How long an agent gets to acknowledge a cancel.
 const CANCEL_TIME: Duration = Duration::from_secs(2);
 
-pub(crate) async fn exchange(turn: &Turn, errand: Errand<'_>) -> Result<Ending, Failure> {
+/// An optional step that fails keeps its `draft`, if a review has sent one back.
+pub(crate) async fn exchange(
+    turn: &Turn,
+    errand: Errand<'_>,
+    draft: Option<&board::Answer>,
+) -> Result<Ending, Failure> {
     let (step, underway) = (errand.step, Underway::default());
     turn.on_abort(cancel(underway.clone()));
     let (mut writer, mut measures) = (turn.writer(&step.id), Measures::default());
@@ -44,20 +50,27 @@ pub(crate) async fn exchange(turn: &Turn, errand: Errand<'_>) -> Result<Ending, 
             (TaskState::Failed, error.to_string())
         }
         Ok(Err(Mishap::Ours(failure))) => (TaskState::Failed, failure.to_string()),
-        Ok(Err(Mishap::NoAgent(reason))) => (TaskState::Failed, reason),
+        Ok(Err(Mishap::Unsent(reason))) => (TaskState::Failed, reason),
         Err(_) => {
             (TaskState::Failed, format!("no answer within the step's deadline of {:?}", step.deadline()))
         }
     };
     // Nobody will read the rest, so nobody should pay for it.
     cancel(underway).await;
+    let state = if state.is_final() { state } else { TaskState::Failed };
+    stopwatch.state = state;
+    if let Some(board::Answer { text, attachments }) = draft.filter(|_| is_left_out) {
+        Note::progress(step, format!("{} keeps its earlier answer: {reason}", step.id)).send(turn);
+        writer.rewrite(text);
+        writer.finish_with(attachments.clone());
+        Note::ended(step, TaskState::Completed, Some(reason), false, measures).send(turn);
+        return Ok(Ending::Completed { text: text.clone(), attachments: attachments.clone(), context: None });
+    }
     if is_left_out {
         // The run will complete, and half an answer must not pass as part of it.
         writer.rewrite("");
         writer.finish();
     }
-    let state = if state.is_final() { state } else { TaskState::Failed };
-    stopwatch.state = state;
     Note::ended(step, state, Some(reason.clone()), is_left_out, measures).send(turn);
     if is_left_out { Ok(Ending::LeftOut) } else { Err(Failure::new(reason)) }
 }

@@ -1,6 +1,6 @@
 //! A workflow as an executor: each step starts when its needs are met.
 
-use a2a_core::{AgentExecutor, Client, Failure, Outcome, Profile, TaskId, Turn};
+use a2a_core::{AgentExecutor, Client, Failure, Outcome, Part, Profile, TaskId, Turn};
 use futures::StreamExt;
 use futures::stream::FuturesUnordered;
 use serde::de::IgnoredAny;
@@ -25,6 +25,13 @@ pub struct Agent {
     pub client: Client,
     /// What it runs on, for the report.
     pub backend: Option<String>,
+}
+
+impl Agent {
+    pub(crate) fn takes(&self, part: &Part) -> bool {
+        let usual = if part.as_data().is_some() { "application/json" } else { "application/octet-stream" };
+        self.client.card().profile.accepts(part.media_type.as_deref().unwrap_or(usual))
+    }
 }
 
 pub struct Blackboard {
@@ -61,7 +68,7 @@ impl Blackboard {
         opening: &Opening,
         board: &mut Board<'_>,
     ) -> Result<Option<Outcome>, Failure> {
-        let terms = &Terms { run: &opening.run, lang: opening.lang(), size_limit: self.size_limit };
+        let terms = &Terms { opening, size_limit: self.size_limit };
         let (mut under_way, mut failure, mut questions) = (FuturesUnordered::new(), None, Vec::new());
         let mut briefings = Vec::new();
         loop {
@@ -74,6 +81,9 @@ impl Blackboard {
                     Ok(None) => {
                         Note::Skipped { step: self.step(index).id.clone(), pass: board.slot(index).pass }
                             .send(turn);
+                        if board.slot(index).answer.is_some() {
+                            turn.text(&self.step(index).id, "");
+                        }
                         self.finish(turn, board, index, None);
                     }
                     Err(cause) => failure = Some((index, cause)),
@@ -128,9 +138,27 @@ impl Blackboard {
     }
 
     fn finish(&self, turn: &Turn, board: &mut Board, index: usize, answer: Option<Answer>) {
+        for name in answer.iter().flat_map(|answer| board.strangers_named_in(index, answer)) {
+            Note::progress(
+                self.step(index),
+                format!("{} named {name}, which is not among its steps", self.step(index).id),
+            )
+            .send(turn);
+        }
         if board.finish(index, answer) && self.step(index).is_review() {
             Note::Reviewed { step: self.step(index).id.clone() }.send(turn);
         }
+    }
+
+    /// A file that would reach nobody is refused, not dropped.
+    fn check_files(&self, opening: &Opening) -> Result<(), Failure> {
+        let mut files = opening.attachments.iter().filter(|part| part.as_data().is_none());
+        let unwanted =
+            files.find(|file| !self.seats.iter().flatten().flatten().any(|agent| agent.takes(file)));
+        unwanted.map_or(Ok(()), |file| {
+            let kind = file.media_type.as_deref().unwrap_or("such a file");
+            Err(Failure::new(format!("no agent of this workflow takes {kind}")))
+        })
     }
 
     fn step(&self, index: usize) -> &Step {
@@ -148,6 +176,9 @@ impl AgentExecutor for Blackboard {
             turn.save(key, value).await?;
         }
         let opening = Opening::of(turn, self.follows.as_ref(), self.lang.as_deref()).await?;
+        if !opening.is_resumed && turn.history().len() == 1 {
+            self.check_files(&opening)?;
+        }
         let mut board = Board::new(&self.workflow);
         Tokens::default().charge(turn).await?;
         let trace = Trace::current().or_new();
@@ -155,12 +186,7 @@ impl AgentExecutor for Blackboard {
         if let Some(question) = trace.carry(self.work(turn, &opening, &mut board)).await? {
             return Ok(question);
         }
-        let mut conversation = opening.conversation.clone();
-        for (step, slot) in board.slots() {
-            conversation.replies.extend(slot.replies.iter().cloned());
-            conversation.contexts.extend(slot.context.clone().map(|context| (step.id.clone(), context)));
-        }
-        turn.save(saved::CLOSING, &conversation).await?;
+        turn.save(saved::CLOSING, &opening.closing(&board)).await?;
         Ok(Outcome::Completed)
     }
 }

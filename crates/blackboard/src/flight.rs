@@ -15,7 +15,7 @@ use tokio::sync::Mutex;
 use crate::briefing::Letter;
 use crate::report::{Measures, Note};
 use crate::saved::{self, Flight};
-use crate::{Agent, Seat, Step, Wanted};
+use crate::{Agent, Seat, Step, Wanted, metadata};
 
 const FIRST_BACKOFF: Duration = Duration::from_secs(1);
 const LONGEST_BACKOFF: Duration = Duration::from_secs(30);
@@ -27,7 +27,7 @@ pub(crate) struct Errand<'a> {
     pub run: &'a TaskId,
     pub key: &'a str,
     /// Starts the step from nothing, with all that the user has said so far.
-    pub letter: Letter,
+    pub letter: Result<Letter, Failure>,
     /// The user's reply to the agent's question, which is tried first.
     pub reply: Option<Message>,
     /// Who asked it, where there is a choice of agents.
@@ -40,7 +40,7 @@ pub(crate) type Underway = Arc<Mutex<Option<Call>>>;
 pub(crate) enum Mishap {
     Agent(ClientError),
     Ours(Failure),
-    NoAgent(String),
+    Unsent(String),
 }
 
 /// Whether a call is the first that hears from its task.
@@ -59,13 +59,15 @@ impl Errand<'_> {
         measures: &mut Measures,
     ) -> Result<Answer, Mishap> {
         let (flight_key, began) = (saved::flight_key(self.key), Instant::now());
+        let letter = self.letter.as_ref().map_err(|why| Mishap::Unsent(why.to_string()))?;
         let unsent = || Flight { agent: self.asker.clone(), ..Flight::default() };
         let mut flight = turn.saved(&flight_key).map_err(Mishap::Ours)?.unwrap_or_else(unsent);
         let mut others: Vec<_> =
-            self.seat.as_ref().map_err(|why| Mishap::NoAgent(why.clone()))?.iter().collect();
+            self.seat.as_ref().map_err(|why| Mishap::Unsent(why.clone()))?.iter().collect();
         let holder = others.iter().position(|agent| Some(&agent.name) == flight.agent.as_ref());
         let mut agent = others.remove(holder.unwrap_or(0));
-        if holder.is_none() && flight.agent.is_some() {
+        if let (None, Some(gone)) = (holder, &flight.agent) {
+            Note::progress(self.step, format!("{gone} is down; asking {}", agent.name)).send(turn);
             flight = self.afresh(&flight, agent);
         }
         flight.agent = self.name_of(agent);
@@ -75,7 +77,7 @@ impl Errand<'_> {
         loop {
             (measures.agent, measures.backend) = (Some(agent.name.clone()), agent.backend.clone());
             let is_reply = self.reply.is_some() && flight.attempt == 0;
-            let (contact, heard) = match self.call(agent, &flight).await {
+            let (contact, heard) = match self.call(agent, letter, &flight).await {
                 Ok((contact, call)) => {
                     has_sent |= contact == Contact::Sent;
                     let mut slot = underway.lock().await;
@@ -113,7 +115,10 @@ impl Errand<'_> {
             };
             match heard {
                 _ if is_lost => {
-                    flight = self.afresh(&flight, agent);
+                    let ended = heard.as_ref().ok().and_then(Answer::task).map(|(task, _)| task.clone());
+                    let failed =
+                        ended.map(|task| [flight.failed.clone(), vec![task]].concat()).unwrap_or_default();
+                    flight = Flight { failed, ..self.afresh(&flight, agent) };
                     turn.save(&flight_key, &flight).await.map_err(Mishap::Ours)?;
                 }
                 // Work that an agent has begun is worth the retries; otherwise another is quicker.
@@ -149,17 +154,24 @@ impl Errand<'_> {
     }
 
     fn afresh(&self, flight: &Flight, agent: &Agent) -> Flight {
-        Flight { attempt: flight.attempt + 1, task: None, agent: self.name_of(agent) }
+        Flight { attempt: flight.attempt + 1, agent: self.name_of(agent), ..Flight::default() }
     }
 
-    async fn call(&self, agent: &Agent, flight: &Flight) -> Result<(Contact, Call), ClientError> {
+    async fn call(
+        &self,
+        agent: &Agent,
+        letter: &Letter,
+        flight: &Flight,
+    ) -> Result<(Contact, Call), ClientError> {
         if let Some(task) = &flight.task {
             return Ok((Contact::Reattached, agent.client.attach(task.clone())));
         }
-        let message =
-            self.reply.clone().filter(|_| flight.attempt == 0).unwrap_or_else(|| self.letter.to(agent));
+        let message = self.reply.clone().filter(|_| flight.attempt == 0).unwrap_or_else(|| letter.to(agent));
         let message_id = format!("{}-{}-{}", self.run, self.key, flight.attempt).into();
-        let message = Message { message_id, ..message };
+        let mut message = Message { message_id, ..message };
+        if !flight.failed.is_empty() {
+            message = message.with_metadata(metadata::RESUMES, serde_json::json!(flight.failed));
+        }
         // A reply goes to a known task, which shows whether it has had the reply already.
         if let Some(id) = &message.task_id {
             match agent.client.get(id).await {

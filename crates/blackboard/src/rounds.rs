@@ -1,10 +1,11 @@
 //! One pass of a step: a round with its agent, and one more for each question that the user answers.
 
-use a2a_core::{ContextId, Failure, Message, Outcome, Role, TaskId, Turn};
+use a2a_core::{ContextId, Failure, Message, Outcome, Part, Role, Turn};
 
 use crate::Seat;
 use crate::board::Answer;
-use crate::briefing::Briefing;
+use crate::briefing::{Briefing, Letter};
+use crate::conversation::Opening;
 use crate::exchange::exchange;
 use crate::flight::Errand;
 use crate::report::Note;
@@ -22,8 +23,7 @@ pub(crate) enum Taken {
 }
 
 pub(crate) struct Terms<'a> {
-    pub run: &'a TaskId,
-    pub lang: &'a str,
+    pub opening: &'a Opening,
     /// The most bytes that a step is given from the blackboard.
     pub size_limit: usize,
 }
@@ -38,15 +38,31 @@ pub(crate) async fn take(
     let (mut round, mut reply, mut asker) = (1, None, None);
     loop {
         let key = saved::round_key(&step.id, briefing.pass, round);
+        let mut is_replayed = true;
         let work = async {
-            check_size(briefing.size(), terms.size_limit)?;
-            let letter = briefing.letter()?;
-            Note::started(&briefing, seat, terms.lang, (round == 1).then(|| letter.prompt())).send(turn);
-            let (reply, asker) = (reply.take(), asker.take());
-            exchange(turn, Errand { step, seat, run: terms.run, key: &key, letter, reply, asker }).await
+            is_replayed = false;
+            let letter = check_size(briefing.size(), terms.size_limit).and_then(|()| briefing.letter());
+            let prompt = (round == 1).then(|| letter.as_ref().map(Letter::prompt).unwrap_or_default());
+            Note::started(&briefing, seat, terms.opening.lang(), prompt).send(turn);
+            let (run, reply, asker) = (&terms.opening.run, reply.take(), asker.take());
+            exchange(
+                turn,
+                Errand { step, seat, run, key: &key, letter, reply, asker },
+                briefing.draft.as_deref(),
+            )
+            .await
         };
         let (answer, context) = match turn.step(&key, work).await? {
-            Ending::Completed { text, attachments, context } => (Some(Answer { text, attachments }), context),
+            Ending::Completed { text, attachments, context } => {
+                // The task's artifacts are to hold every answer that stands, also those from earlier tasks.
+                if is_replayed && (terms.opening.is_resumed || briefing.pass > 1) {
+                    turn.artifact(
+                        &step.id,
+                        [Part::text(&text)].into_iter().chain(attachments.clone()).collect(),
+                    );
+                }
+                (Some(Answer { text, attachments }), context)
+            }
             Ending::LeftOut => (None, None),
             Ending::Asked { task, context, question, agent } => {
                 // Saved as a step, so that a later task of the run has it too.

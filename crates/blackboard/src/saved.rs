@@ -19,6 +19,9 @@ pub(crate) struct Conversation {
     pub replies: Vec<String>,
     /// The id under which each step's agent knows this conversation.
     pub contexts: BTreeMap<String, ContextId>,
+    /// The places, among the request and the replies, of what was meant for no step of the workflow's own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub asides: Vec<usize>,
     /// The whole prompt, when the caller is a workflow and so sends more than the user's words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub prompt: Option<String>,
@@ -48,6 +51,9 @@ pub(crate) enum Ending {
 pub(crate) struct Flight {
     pub attempt: u32,
     pub task: Option<TaskId>,
+    /// That agent's earlier tasks for this round, which failed. A workflow can go on from them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed: Vec<TaskId>,
     /// Who has the message, where a step has a choice of agents.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,

@@ -35,6 +35,13 @@ const MISTAKES: &[(&str, &str)] = &[
         "[[steps]]\nid = 'a'\n[[steps]]\nid = 'b'\nprompt = '''\n{% for it in answers %}\n{{ it.txet }} {#!#}\n{% endfor %}'''",
         "undefined",
     ),
+    ("[[steps]]\nid = 'a'\nprompt = '{{ request.strip() }}' #!", "use a filter"),
+    (
+        "[[steps]]\nid = 'a'\nprompt = '{% if not lang %}{{ request | uper }}{% endif %}' #!",
+        "unknown filter uper",
+    ),
+    ("[[steps]]\nid = 'a-b'\n[[steps]]\nid = 'c'\nprompt = '{{ steps.a-b.text }}' #!", "steps[\"a-b\"]"),
+    ("[[steps]]\nid = 'a'\ntask = 'Read {{ request }}' #!", "plain text"),
     ("[[steps]]\nid = 'a'\nwhen = 'anwsers' #!", "anwsers is undefined"),
     ("[[steps]]\nid = 'a'\nreview_rounds = 1 #!", "nothing to review"),
     ("[[steps]]\nid = 'a'\n[[steps]]\nid = 'r'\nreview_rounds = 11 #!", "the most is 10"),
@@ -66,6 +73,7 @@ fn a_mistake_is_given_with_its_line_however_the_file_was_saved() {
 #[test]
 fn data_that_no_one_can_know_yet_is_no_mistake() {
     let prompts = [
+        "{{ candidates[0].name }} {{ (request | split('|x'))[1] }} | prose {a | b}",
         "{{ steps.a.data.trip.nights + 1 }}",
         "{% for day in steps.a.data.days %}{{ day.stops[0].name }}{% endfor %}",
         "{{ steps['a'].data | tojson }} {{ range(2) | length }}",
@@ -89,8 +97,8 @@ fn other_agents_take_the_workers_places_and_leave_the_directors_theirs() {
     for given in [&["x"][..], &["b", "a"], &["x", "y", "z"]] {
         let mut workflow = Workflow::parse(file).unwrap();
         workflow.recast(steps(given));
-        workflow.offer(&[], steps(&["old"]));
-        workflow.offer(&["old".into()], steps(&["new"]));
+        workflow.offer(steps(&["old"]));
+        workflow.offer(steps(&["new"]));
         assert_eq!(ids(&workflow), [&["host"], given, &["new", "sum"]].concat());
         assert!(workflow.workers().all(|step| workflow.is_picked(step)));
     }

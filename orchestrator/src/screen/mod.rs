@@ -83,7 +83,9 @@ impl Screen {
     /// Shows every step that is not on the screen yet, finished or not.
     pub(crate) fn replay(&mut self, report: &Report) {
         while let Some(step) = report.steps.get(self.current) {
-            if step.has_started() {
+            if step.has_started()
+                && !(step.state.is_waiting() && step.text.is_empty() && report.state.is_final())
+            {
                 self.draw(step);
             }
             self.close(step);

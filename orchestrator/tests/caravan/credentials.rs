@@ -81,7 +81,13 @@ async fn a_token_goes_to_its_own_address_alone() {
         assert_eq!(send(&url, spelling).await.code, 0, "{spelling}");
     }
     send(&url, &other.address).await.refused(2, &["agents.ID.token"]);
-    send(&format!("{url}mine"), &format!("{url}theirs")).await.refused(2, &["agents.ID.token"]);
+    send(&format!("{url}?mine"), &format!("{url}?theirs")).await.refused(2, &["agents.ID.token"]);
+    let under_a_path = |server: a2a_core::Server, url: &str| {
+        let gate = a2a_access::Gate::default().token("alice", SECRET).unwrap();
+        server.authenticator(gate).public_url(format!("{url}theirs").parse().ok())
+    };
+    let shared = guest_served(Habit::Says("in"), under_a_path).await.address;
+    send(&format!("{shared}/mine"), &format!("{shared}/theirs")).await.refused(2, &["agents.ID.token"]);
 
     let card = a2a_core::Client::connect(&other.address).await.unwrap().card_json().to_owned();
     let pointer = site(axum::Router::new().fallback(async move || card)).await;

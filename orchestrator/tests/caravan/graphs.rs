@@ -132,3 +132,19 @@ async fn a_full_blackboard_stops_the_run_and_a_higher_limit_loses_nothing() {
     assert_eq!(user.runs(&["resume", &failed.run_id(), "--json"]).await.steps().len(), 2);
     assert!(long.calls() == 1 && next.last_prompt().contains(&"x".repeat(3000)));
 }
+
+#[tokio::test]
+async fn a_run_goes_on_with_a_corrected_file() {
+    let (first, second, user) =
+        (guest(Habit::Says("one")).await, guest(Habit::Says("two")).await, User::new());
+    let file = |field: &str| {
+        user.workflow(
+            "",
+            &[("a", &first, ""), ("b", &second, &format!("prompt = '{{{{ steps.a.data.{field} }}}}'"))],
+        )
+    };
+    let failed = user.runs(&["go", "--json", "--workflow", &file("kind")]).await;
+    assert_eq!((failed.code, second.calls()), (1, 0));
+    let steps = user.runs(&["resume", &failed.run_id(), "--json", "--workflow", &file("seen")]).await.steps();
+    assert_eq!((texts(&steps), first.calls()), (vec!["one", "two"], 1));
+}

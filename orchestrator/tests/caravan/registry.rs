@@ -108,3 +108,43 @@ async fn a_bundled_agent_is_found_by_its_skill() {
         "currency"
     );
 }
+
+#[tokio::test]
+async fn in_a_routed_conversation_each_agent_hears_only_what_was_meant_for_it() {
+    let (user, visitor) = (User::new(), guest(Habit::Says("filed")).await);
+    register(&user, &[&visitor]).await;
+    let host = guest(Habit::Thinks(|message| {
+        let pick = if message.text().contains("claim") { "guest-agent" } else { "planner" };
+        (String::new(), json!({ "picks": [pick] }))
+    }))
+    .await;
+    let mut earlier: Option<Ran> = None;
+    for words in [
+        "claim 2 nights in Paris for 4 people",
+        "plan a trip to Lisbon",
+        "claim 45 euros",
+        "make it 5 nights",
+    ] {
+        let way = earlier
+            .as_ref()
+            .map_or(["--workflow".into(), "routed".into()], |it| ["--continue".into(), it.run_id()]);
+        earlier = Some(
+            run(user.command(&[words, "--json"]).args(way).env("CARAVAN_AGENTS__HOST__URL", &host.address))
+                .await,
+        );
+    }
+    assert_eq!(text(&earlier.unwrap().steps()[1], "prompt"), "plan a trip to Lisbon\nmake it 5 nights");
+    let heard = visitor.received.lock().unwrap().clone();
+    assert_eq!(
+        (heard[1].text(), &heard[1].metadata["userRequest"]),
+        ("claim 45 euros".into(), &json!("claim 45 euros"))
+    );
+    assert_eq!(heard[0].context_id, heard[1].context_id);
+}
+
+#[tokio::test]
+async fn the_agent_at_a_hosts_root_is_not_taken_for_one_under_a_path() {
+    let root = guest(Habit::Says("root")).await;
+    let ran = run(&mut caravan(&["send", &format!("{}/billing", root.address), "hello"])).await;
+    ran.refused(1, &["found no agent card", "at another path"]);
+}

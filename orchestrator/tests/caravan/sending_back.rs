@@ -90,3 +90,37 @@ async fn a_run_that_is_stopped_in_its_second_pass_goes_on_from_there() {
         assert_eq!(guests.map(|guest| guest.calls()), calls);
     }
 }
+
+#[tokio::test]
+async fn a_served_task_holds_only_the_answers_that_stand() {
+    let (draft, extra) =
+        (guest(Habit::Thinks(mends)).await, guest(Habit::Says("an apology for the length")).await);
+    let (review, user) = (guest(Habit::Thinks(wants_it_short)).await, User::new());
+    let when = "when = 'steps.draft.text != \"short\"'";
+    let file = user.workflow(
+        "",
+        &[("draft", &draft, ""), ("extra", &extra, when), ("review", &review, "review_rounds = 1")],
+    );
+    let served = user.serves(&["--workflow", &file]).await;
+    let answer = served.client.call(Message::user("go")).finish().await.unwrap();
+    assert_eq!((answer.text(), extra.calls()), ("short\n\napproved", 1));
+}
+
+#[tokio::test]
+async fn an_optional_step_that_fails_when_sent_back_keeps_its_answer() {
+    let draft = guest(Habit::Thinks(|message| {
+        assert!(!message.metadata.contains_key("complaints"), "this agent fails when it is sent back");
+        mends(message)
+    }))
+    .await;
+    let (review, user) = (guest(Habit::Thinks(wants_it_short)).await, User::new());
+    let file =
+        user.workflow("", &[("draft", &draft, "optional = true"), ("review", &review, "review_rounds = 2")]);
+    let ran = user.runs(&["go", "--workflow", &file]).await;
+    assert_eq!(ran.stdout, "## draft\n\nlengthy\n\n## review\n\ncannot be done\n");
+    assert!(
+        ran.stderr.contains("keeps its earlier answer") && ran.stderr.contains("named \"nobody\""),
+        "{}",
+        ran.stderr
+    );
+}

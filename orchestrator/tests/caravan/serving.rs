@@ -1,7 +1,7 @@
 //! `caravan serve`: the whole team as one agent.
 
 use a2a_core::client::{Answer, ClientError};
-use a2a_core::{Client, Message, TaskState};
+use a2a_core::{Client, Content, Message, Part, Role, TaskState};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::Child;
@@ -78,6 +78,7 @@ async fn a_caller_chooses_among_what_is_offered_and_nothing_else() {
     let served = user.serves(&[]).await;
     for (key, value, words) in [
         ("workflow", json!("/etc/passwd"), "the workflows are sequential"),
+        ("skillId", json!("stale"), "the workflows are sequential"),
         ("recipe", json!({}), "reserved"),
         ("resumes", json!("x"), "list of"),
     ] {
@@ -107,7 +108,10 @@ async fn a_server_takes_up_its_own_runs_after_a_kill_and_leaves_the_command_line
     slow.working.notified().await;
     served.process.kill().await.unwrap();
     slow.let_go.notify_one();
+    last.shut_down().await;
     let served = user.serves(&[]).await;
+    while user.newest().await.1 == "interrupted" {}
+    last.restart().await;
     // Nobody follows the task until it has gone on by itself.
     while user.newest().await.1 != "completed" {}
     assert_eq!(served.client.attach(task).finish().await.unwrap().text(), "first half, second half\n\nend");
@@ -140,4 +144,31 @@ async fn mistakes_are_found_before_it_listens() {
     }
     let one = user.serves(&["--agent", "currency"]).await;
     assert_eq!(one.client.card().profile.name, "currency");
+}
+
+#[tokio::test]
+async fn resuming_an_outer_run_repeats_none_of_the_teams_finished_steps() {
+    let (first, second) = (guest(Habit::Says("one")).await, guest(Habit::FailsOnce).await);
+    let (home, user) = (User::new(), User::new());
+    let served =
+        home.serves(&["--workflow", &home.workflow("", &[("a", &first, ""), ("b", &second, "")])]).await;
+    let failed = user.runs(&["send", &served.url, "go", "--json"]).await;
+    let steps = user.runs(&["resume", &failed.run_id(), "--json"]).await.steps();
+    assert_eq!((texts(&steps), first.calls()), (vec!["one\n\nsecond try"], 1));
+    assert_eq!(home.runs(&["runs", "--json"]).await.json().as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_callers_data_reaches_the_agents_and_a_file_that_none_takes_is_refused() {
+    let (user, guest) = (User::new(), guest_taking_json(Habit::Says("read"), true).await);
+    let served = user.serves(&["--workflow", &user.workflow("", &[("a", &guest, "")])]).await;
+    let with = |part| Message::new(Role::User, vec![Part::text("go"), part]);
+    served.answer(with(Part::data(json!({ "order": 7 })))).await.unwrap();
+    assert_eq!(guest.received.lock().unwrap()[0].parts[1].as_data(), Some(&json!({ "order": 7 })));
+    let answer =
+        served.answer(with(Part::file("a.pdf", "application/pdf", Content::Raw("x".into())))).await.unwrap();
+    assert_eq!(
+        (&*answer.status().text(), guest.calls()),
+        ("no agent of this workflow takes application/pdf", 1)
+    );
 }

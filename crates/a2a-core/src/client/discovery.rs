@@ -20,6 +20,9 @@ pub(super) async fn discover(address: &str, options: ClientOptions) -> Result<Ag
     let (address, mut tried) = (parse_address(address)?, Vec::new());
     for url in card_urls(&address) {
         match fetch_card(url.clone(), &options).await? {
+            Ok((source, _, card)) if is_a_neighbours(&card, &url, &address) => {
+                tried.push(format!("{source} (the card of {}, which is at another path)", card.profile.name));
+            }
             Ok((source, mut card_json, mut card)) => {
                 if let Some(check) = &options.check_card {
                     card_json =
@@ -116,6 +119,20 @@ fn card_urls(address: &Url) -> Vec<Url> {
         }
     }
     urls
+}
+
+/// A card at the origin stands for an address with a path only if it leads to that path. Otherwise an
+/// agent that is down behind a gateway would be taken for the one at the gateway's root.
+fn is_a_neighbours(card: &AgentCard, found_at: &Url, address: &Url) -> bool {
+    let path = address.path().trim_end_matches('/');
+    let leads_there = |interface: &Interface| {
+        address
+            .join(&interface.url)
+            .is_ok_and(|url| format!("{}/", url.path()).starts_with(&format!("{path}/")))
+    };
+    let is_fallback =
+        CARD_PATHS.contains(&found_at.path()) && !path.is_empty() && !CARD_PATHS.contains(&path);
+    is_fallback && !card.interfaces.iter().any(leads_there)
 }
 
 /// The inner error is a miss, after which another URL is worth trying.

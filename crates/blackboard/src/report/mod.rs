@@ -94,7 +94,12 @@ impl Report {
         self.question = status.state.is_waiting().then(|| status.text());
         self.error = (status.state == TaskState::Failed).then(|| status.text());
         status.state.is_final().then(|| {
-            for step in self.steps.iter_mut().filter(|step| step.has_started() && !step.state.is_final()) {
+            // A step that waits is not at fault when another fails.
+            let is_cut_short = |step: &&mut StepReport| {
+                step.state == TaskState::Working
+                    || (step.state.is_waiting() && status.state == TaskState::Canceled)
+            };
+            for step in self.steps.iter_mut().filter(is_cut_short) {
                 step.end(status.state, self.error.clone(), status.timestamp);
             }
             Change::Steps

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use toml::Spanned;
 
-use super::template::{Flaw, Spot};
+use super::rehearsal::{Flaw, Spot};
 use super::{Step, Workflow, WorkflowError};
 
 const MOST_STEPS: usize = 200;
@@ -70,6 +70,12 @@ impl Source<'_> {
     fn check_keys(&self, step: &Step, workflow: &Workflow) -> Result<(), WorkflowError> {
         if step.agent.is_some() && step.skill.is_some() {
             return Err(self.mistake(step, "skill", "give an agent or a skill, not both"));
+        }
+        if step.registered {
+            return Err(self.mistake(step, "registered", "a file has no key `registered`"));
+        }
+        if step.task.contains("{{") {
+            return Err(self.mistake(step, "task", "a task is plain text; variables go in `prompt`"));
         }
         if step.review_rounds() > MOST_REVIEW_ROUNDS {
             return Err(self.mistake(step, "review_rounds", &format!("the most is {MOST_REVIEW_ROUNDS}")));

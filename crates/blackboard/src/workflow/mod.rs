@@ -1,10 +1,12 @@
 //! Workflows: the steps, and what each needs.
 //!
-//! `file` reads one and finds its mistakes, `template` makes its prompts, and `recast` changes who is in it.
+//! `file` reads one and, with `rehearsal`, finds its mistakes.
+//! `template` makes its prompts, and `recast` changes who is in it.
 
 mod file;
 mod order;
 mod recast;
+mod rehearsal;
 mod template;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,6 +15,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::conversation::Hears;
 pub(crate) use template::{Earlier, Variables};
 
 const DEFAULT_CONCURRENCY: usize = 4;
@@ -64,6 +67,9 @@ pub struct Step {
     /// The registry's agents join those steps.
     #[serde(default)]
     picks_registered: bool,
+    /// It was made for such an agent.
+    #[serde(default)]
+    registered: bool,
 }
 
 /// How a step names its agent.
@@ -160,6 +166,18 @@ impl Step {
                 titles.get(lang).or(titles.values().next()).unwrap_or(&self.id)
             }
             None => &self.id,
+        }
+    }
+
+    pub fn is_registered(&self) -> bool {
+        self.registered
+    }
+
+    pub(crate) fn hears(&self) -> Hears {
+        match self {
+            step if step.is_picker() => Hears::All,
+            step if step.registered => Hears::Latest,
+            _ => Hears::Topic,
         }
     }
 

@@ -31,24 +31,24 @@ impl Workflow {
         self.steps.iter().any(|step| step.picks_registered)
     }
 
-    /// Lets that step pick among `steps`, and no longer among those `withdrawn`.
-    pub fn offer(&mut self, withdrawn: &[String], steps: Vec<Step>) {
-        self.replace(withdrawn.iter().map(|id| (id.clone(), Vec::new())).collect());
+    /// Lets that step pick among these, in place of the registered agents that it had. They need only it.
+    pub fn offer(&mut self, steps: Vec<Step>) {
+        let withdrawn = self.steps.iter().filter(|step| step.registered);
+        self.replace(withdrawn.map(|step| (step.id.clone(), Vec::new())).collect());
         let Some(picker) = self.steps.iter().position(|step| step.picks_registered) else { return };
-        let ids: Vec<_> = steps.iter().map(|step| step.id.clone()).collect();
-        match self.steps.iter().rfind(|step| self.steps[picker].picks.contains(&step.id)) {
-            Some(last) => self.replace([(last.id.clone(), [vec![last.clone()], steps].concat())].into()),
-            None => {
-                let picker_id = self.steps[picker].id.clone();
-                for needs in self.steps.iter_mut().filter_map(|step| step.needs.as_mut()) {
-                    if needs.contains(&picker_id) {
-                        needs.extend(ids.iter().cloned());
-                    }
-                }
-                self.steps[picker].picks = ids;
-                self.steps.splice(picker + 1..=picker, steps);
-            }
+        let last =
+            self.steps.iter().rposition(|step| self.steps[picker].picks.contains(&step.id)).unwrap_or(picker);
+        let (ids, last_id): (Vec<_>, _) =
+            (steps.iter().map(|step| step.id.clone()).collect(), self.steps[last].id.clone());
+        for needs in
+            self.steps.iter_mut().filter_map(|step| step.needs.as_mut()).filter(|it| it.contains(&last_id))
+        {
+            needs.extend(ids.iter().cloned());
         }
+        self.steps[picker].picks.extend(ids);
+        let needs = Some(vec![self.steps[picker].id.clone()]);
+        let offered = steps.into_iter().map(|step| Step { needs: needs.clone(), registered: true, ..step });
+        self.steps.splice(last + 1..last + 1, offered);
     }
 
     /// Each new step needs what the old one needed, and is needed and picked wherever that was.
