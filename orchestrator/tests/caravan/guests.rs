@@ -77,7 +77,7 @@ impl Guest {
 
     /// Stops, and so forgets its tasks.
     pub(crate) async fn shut_down(&self) {
-        self.stop.notify_one();
+        self.stop.notify_waiters();
         while Client::connect(&self.address).await.is_ok() {
             tokio::task::yield_now().await;
         }
