@@ -117,6 +117,6 @@ fn table(
     text += &format!("\n{}{credit}\n", lang.pick("出典：", "Source: "));
     Facts {
         text,
-        data: json!({ "phrase_language": language.code, "phrases": phrases, "phrase_source": source }),
+        data: json!({ "phrase_language": language.code, "phrases": phrases, "phrase_source": source, "phrase_tip": tip }),
     }
 }

@@ -34,11 +34,12 @@ pub(crate) fn describe(brief: &Brief, place: &Place, outings: &[Outing]) -> Fact
     let mut text =
         lang.pick(format!("### {name}で食べたいもの\n\n"), format!("### What to eat in {name}\n\n"));
     text.extend(suitable.iter().map(|dish| line(dish, lang)));
+    let mut diet_note = String::new();
     if !diets.is_empty() {
         let diet = diets_in_sentence(diets, lang);
         let avoid =
             unsuitable.iter().map(|dish| dish.name.get(lang)).collect::<Vec<_>>().join(lang.pick("、", ", "));
-        text += &match suitable.is_empty() {
+        diet_note = match suitable.is_empty() {
             true => lang.pick(
                 format!("内蔵ガイドの料理には、そのままで「{diet}」に合うものがありません。材料を変えられるか、店で相談してください。"),
                 format!("No dish in the guide suits your diet ({diet}) as usually made. Ask whether the kitchen can adapt one."),
@@ -49,15 +50,16 @@ pub(crate) fn describe(brief: &Brief, place: &Place, outings: &[Outing]) -> Fact
             ),
         };
         if !avoid.is_empty() {
-            text += &lang.pick(format!("避けたい料理：{avoid}。"), format!(" Usually unsuitable: {avoid}."));
+            diet_note +=
+                &lang.pick(format!("避けたい料理：{avoid}。"), format!(" Usually unsuitable: {avoid}."));
         }
-        text += "\n";
+        text += &format!("{diet_note}\n");
     }
     text += &format!("\n{}{}\n", lang.pick("出典：", "Source: "), Guide::credit(lang));
     let describe = |dish: &&Dish| json!({ "name": dish.name.get(lang), "local": dish.local, "about": dish.about.get(lang), "source": Guide::credit(lang) });
     Facts {
         text,
-        data: json!({ "country": country.code, "dishes": suitable.iter().map(describe).collect::<Vec<_>>() }),
+        data: json!({ "country": country.code, "dishes": suitable.iter().map(describe).collect::<Vec<_>>(), "diet_note": diet_note.trim() }),
     }
 }
 

@@ -85,6 +85,7 @@ pub(crate) async fn add(
             &format!("\n{}{}\n", lang.pick("出典：", "Source: "), credits.join(lang.pick("、", "; ")));
     }
     facts.data["places"] = places.into();
+    facts.data["notes"] = notes.into();
     Ok(())
 }
 

@@ -48,6 +48,9 @@ pub struct Day {
     /// A name that the gazetteer finds in `country`.
     pub town_en: String,
     pub country: String,
+    /// Of the town, so that a day with no stops can be mapped.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub position: Option<Point>,
     /// IANA.
     pub zone: String,
     /// The move from the previous town, which opens the day.

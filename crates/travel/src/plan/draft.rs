@@ -127,6 +127,7 @@ impl Draft {
                 town: name.to_owned(),
                 town_en: town.name(Lang::En).to_owned(),
                 country: town.place.country.code.to_owned(),
+                position: Some(town.base.into()),
                 zone: town.place.zone.to_owned(),
                 journey: journey.take(),
                 day_trip: slot.day_trip,
