@@ -15,7 +15,7 @@ export function budgetSection(budget, w) {
     bar(budget, w),
     budget.limit > 0 && verdict(budget, w),
     table(budget, w),
-    footnote(w.barKey, " ", w.estimate, " ", budget.isLevelAssumed && w.levelAssumed),
+    footnote(w.barKey, w.space, w.estimate, w.space, budget.isLevelAssumed && w.levelAssumed),
   );
 }
 

@@ -23,7 +23,7 @@ export function converterSection(quote, w) {
     fields(quote, w),
     prices(quote, w),
     h("footer", {},
-      footnote(date ? w.rateOf(w.longDate(date)) : w.undated, " ", isStale && h("strong", { class: "trip-caution" }, w.stale)),
+      footnote(date ? w.rateOf(w.longDate(date)) : w.undated, w.space, isStale && h("strong", { class: "trip-caution" }, w.stale)),
       sourceLine([quote], w),
     ),
   );

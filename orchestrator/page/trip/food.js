@@ -16,7 +16,7 @@ import { createTies } from "./ties.js";
 export function foodSections({ menus, notes }, eateries, w) {
   const sections = menus.map((menu) => menuSection(menu, w));
   if (eateries.length || (!sections.length && notes.length)) sections.push(eateriesSection(eateries, w));
-  if (notes.length) sections.at(-1).lastChild.prepend(footnote(notes.join(" ")));
+  if (notes.length) sections.at(-1).lastChild.prepend(footnote(notes.join(w.space)));
   return sections;
 }
 

@@ -39,7 +39,13 @@ export function itinerary({ days }, w) {
 
   const name = `trip-day-${++pickers}`;
   const radios = [0, ...days.map((day) => day.number)].map((number) =>
-    h("input", { type: "radio", name, class: "visually-hidden", "aria-label": number ? w.day(number) : w.allDays, onchange: () => choose(number) }),
+    h("input", {
+      type: "radio",
+      name,
+      class: "visually-hidden",
+      "aria-label": number ? w.day(number) : w.allDays,
+      onchange: () => choose(number),
+    }),
   );
   const chip = (radio, number) =>
     h("label", { style: number ? hue(number) : {}, title: days[number - 1]?.town },

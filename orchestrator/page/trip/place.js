@@ -40,7 +40,8 @@ export function placeRow(place, w, { ties, cite, hasMap, onShow }) {
     h("div", {},
       h("p", { class: "trip-name" }, h("strong", { dir: "auto" }, place.name), badges),
       place.about && h("p", { class: "trip-about" }, place.about),
-      h("p", { class: "trip-facts" }, facts, place.position && h("span", { class: "no-print" }, facts.length > 0 && " · ", streetMap(place.position, w))),
+      h("p", { class: "trip-facts" }, facts,
+        place.position && h("span", { class: "no-print" }, facts.length > 0 && " · ", streetMap(place.position, w))),
     ),
   );
   ties?.tie(place, "row", row);

@@ -45,10 +45,11 @@ export function renderTrip(steps, { lang, download }) {
 function heading(plan, w, download) {
   const [first, last] = [plan.days[0].date, plan.days.at(-1).date];
   const towns = plan.stays.length > 1 && plan.stays.map((stay) => stay.town).join(" → ");
+  const facts = [first <= last && w.dateRange(first, last), plan.travellers > 0 && w.travellers(plan.travellers), towns];
   return h("header", { class: "trip-heading" },
     h("div", {},
       h("h2", {}, plan.title || w.trip),
-      h("p", { class: "muted" }, joined([first <= last && w.dateRange(first, last), plan.travellers > 0 && w.travellers(plan.travellers), towns])),
+      h("p", { class: "muted" }, joined(facts)),
       plan.assumptions.length > 0 && footnote(w.assumed(plan.assumptions)),
     ),
     actions(["ics", "geojson", "md", "json"], w, download),
@@ -59,7 +60,12 @@ function heading(plan, w, download) {
 function actions(formats, w, download) {
   const names = { ics: w.calendar, geojson: "GeoJSON", md: "Markdown", json: "JSON" };
   const button = (format) =>
-    h("button", { type: "button", class: "button trip-download", "aria-label": w.download(names[format]), onclick: () => download(format) }, names[format]);
+    h("button", {
+      type: "button",
+      class: "button trip-download",
+      "aria-label": w.download(names[format]),
+      onclick: () => download(format),
+    }, names[format]);
   return h("div", { class: "row no-print", role: "group", "aria-label": w.save },
     formats.map(button),
     h("button", { type: "button", class: "button", onclick: () => print() }, w.print),

@@ -84,6 +84,7 @@ const WORDS = {
   unverified: ["Unverified", "未確認"],
   noSource: ["Unverified: no source", "未確認（出典なし）"],
   guide: ["model-written guide", "内蔵ガイド（AI執筆）"],
+  space: [" ", ""],
   comma: [", ", "、"],
   dash: ["–", "〜"],
 };

@@ -17,8 +17,9 @@ const WIDE_KM = 1500;
 export function grid(view) {
   const { pixels } = roundLength(view);
   const steps = (length) => Array.from({ length: Math.ceil(length / pixels) }, (_, index) => MARGIN + index * pixels);
-  const lines = [...steps(view.width).map((x) => `M${x} 0V${view.height}`), ...steps(view.height).map((y) => `M0 ${view.height - y}H${view.width}`)];
-  return svg("path", { class: "map-grid", d: lines.join("") });
+  const upright = steps(view.width).map((x) => `M${x} 0V${view.height}`);
+  const level = steps(view.height).map((y) => `M0 ${view.height - y}H${view.width}`);
+  return svg("path", { class: "map-grid", d: [...upright, ...level].join("") });
 }
 
 /** @type {(view: View, labels: Labels, w: import("../words.js").Wording) => SVGElement} */
@@ -28,7 +29,8 @@ export function scaleBar(view, labels, w) {
   labels.reserve({ x: 0, y: y - 22, width: MARGIN + (isWide ? 140 : pixels), height: 34 });
   return svg("g", { class: "map-scale" },
     svg("path", { d: `M${MARGIN} ${y - 5}v5h${pixels}v-5` }),
-    svg("text", { class: "map-label", x: MARGIN + 5, y: y - 7 }, km < 1 ? `${w.number(km * 1000)} m` : `${w.number(km)} km`, isWide && ` ${w.atCentre}`),
+    svg("text", { class: "map-label", x: MARGIN + 5, y: y - 7 },
+      km < 1 ? `${w.number(km * 1000)} m` : `${w.number(km)} km`, isWide && ` ${w.atCentre}`),
   );
 }
 
@@ -36,7 +38,10 @@ export function scaleBar(view, labels, w) {
 export function north(view, labels) {
   const x = view.width - MARGIN - 8;
   labels.reserve({ x: x - 10, y: 0, width: 30, height: 46 });
-  return svg("g", { class: "map-north" }, svg("text", { class: "map-label", x, y: 21 }, "N"), svg("path", { d: `M${x} 25l6 17l-6 -4l-6 4z` }));
+  return svg("g", { class: "map-north" },
+    svg("text", { class: "map-label", x, y: 21 }, "N"),
+    svg("path", { d: `M${x} 25l6 17l-6 -4l-6 4z` }),
+  );
 }
 
 /**
@@ -51,7 +56,8 @@ export function north(view, labels) {
 export function inset(world, points, town, view, labels) {
   const side = Math.round(Math.min(view.width, view.height) / 4.2);
   const [far, low, spots] = [view.width - side - MARGIN, view.height - side - MARGIN, points.map(view.project)];
-  const isClear = ([x, y]) => spots.every((spot) => Math.max(Math.abs(spot.x - x - side / 2), Math.abs(spot.y - y - side / 2)) > side / 2 + 24);
+  const isClear = ([x, y]) =>
+    spots.every((spot) => Math.max(Math.abs(spot.x - x - side / 2), Math.abs(spot.y - y - side / 2)) > side / 2 + 24);
   const corner = [[MARGIN, MARGIN], [far, low], [MARGIN, low - 30], [far - 30, MARGIN]].find(isClear);
   if (!corner) return undefined;
   const box = { x: corner[0], y: corner[1], width: side, height: side };

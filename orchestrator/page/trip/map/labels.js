@@ -19,7 +19,8 @@ let ruler;
 export function createLabels({ width, height }) {
   const [taken, crossed, marks] = [[], [], []];
   const fits = (box) =>
-    box.x >= EDGE && box.y >= EDGE && box.x + box.width <= width - EDGE && box.y + box.height <= height - EDGE && !overlaps(box, taken);
+    box.x >= EDGE && box.y >= EDGE && box.x + box.width <= width - EDGE &&
+    box.y + box.height <= height - EDGE && !overlaps(box, taken);
   return {
     /** @type {(box: Spot & import("./projection.js").Size) => void} */
     reserve: (box) => void taken.push(box),
@@ -70,9 +71,12 @@ export function createLabels({ width, height }) {
         reach > NEAR
           ? !dots(spot, end).some((dot) => overlaps(dot, others))
           : marks.every((mark) => mark === spot || gap(mark, box) > gap(spot, box) + 3);
-      const options = reaches.flatMap((reach) => SIDES.map((side) => option(reach, side))).filter((it) => fits(it.box) && isPlain(it));
+      const options = reaches
+        .flatMap((reach) => SIDES.map((side) => option(reach, side)))
+        .filter((it) => fits(it.box) && isPlain(it));
       if (!options.length) return undefined;
-      const { reach, right, end, box } = options.find((it) => it.reach === options[0].reach && !overlaps(it.box, crossed)) ?? options[0];
+      const { reach, right, end, box } =
+        options.find((it) => it.reach === options[0].reach && !overlaps(it.box, crossed)) ?? options[0];
       taken.push(box);
       if (reach > NEAR) taken.push(...dots(spot, end));
       return svg("g", {},
@@ -92,7 +96,7 @@ const gap = ({ x, y }, box) =>
 /** A line, as small boxes along it. */
 function dots(from, to) {
   const steps = Math.ceil(distance(from, to) / 5);
-  const along = (share) => around({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }, 1);
+  const along = (share) => around({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }, 2.5);
   return Array.from({ length: steps }, (_, step) => along((step + 0.5) / steps)).slice(2);
 }
 

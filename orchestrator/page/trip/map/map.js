@@ -76,7 +76,8 @@ function draw(days, size, w, { world, ties, onDay }) {
   const { view, points, pinned, beyond } = framing(days, size);
   const labels = createLabels(size);
   const hasGround = world && view.kmPerPixel >= FINEST_KM_PER_PIXEL * 0.999;
-  const furniture = [scaleBar(view, labels, w), north(view, labels), world && !hasGround && inset(world, points, days[0].town, view, labels)];
+  const furniture = [scaleBar(view, labels, w), north(view, labels)];
+  if (world && !hasGround) furniture.push(inset(world, points, days[0].town, view, labels));
   const arrows = pointers(beyond, view, labels, w, onDay);
   const { spots, shapes } = pinned.length ? pinLayer(pinned, view, labels, ties) : townLayer(days, view, labels, w, onDay);
   const subject = [...new Set(days.map((day) => day.town).filter(Boolean))].join(w.comma) || w.trip;

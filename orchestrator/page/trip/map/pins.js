@@ -16,7 +16,9 @@ const WIDEST_QUARTER_KM_PER_PIXEL = 0.1;
  */
 export function pinLayer(days, view, labels, ties) {
   const pins = days.flatMap((day) =>
-    [...day.stops, ...day.meals].filter((place) => place.position).map((place) => ({ day, place, spot: view.project(place.position) })),
+    [...day.stops, ...day.meals]
+      .filter((place) => place.position)
+      .map((place) => ({ day, place, spot: view.project(place.position) })),
   );
   // Those that can stay put are settled first, so that no moved pin takes their room.
   const settle = (pin, at) => labels.occupy((pin.at = at), RADIUS);
@@ -29,7 +31,8 @@ export function pinLayer(days, view, labels, ties) {
   for (const pin of pins.toSorted((a, b) => rank(a) - rank(b))) {
     pin.label = labels.beside(pin.at, [RADIUS, 2.5 * RADIUS], [pin.place.name], pin.place.eat ? "map-minor" : "");
   }
-  const route = (spots, index) => spots.length > 1 && svg("path", { class: "map-route", style: hue(days[index].number), d: through(spots) });
+  const route = (spots, index) =>
+    spots.length > 1 && svg("path", { class: "map-route", style: hue(days[index].number), d: through(spots) });
   return {
     spots: pins.map((pin) => pin.spot),
     shapes: [quarters(pins, view), routes.map(route), pins.map(leader), pins.map((pin) => drawPin(pin, ties))],

@@ -35,14 +35,16 @@ export function townLayer(days, view, labels, w, onDay) {
   const outings = placed.map((day, index) => {
     const stop = firstStop(day);
     const marker = stop && mark(day, stop.position, stop.area || stop.name, true);
-    return marker && marker !== bases[index] && svg("path", { class: "map-outing", style: hue(day.number), d: through([bases[index].spot, marker.spot]) });
+    return marker && marker !== bases[index] &&
+      svg("path", { class: "map-outing", style: hue(day.number), d: through([bases[index].spot, marker.spot]) });
   });
   for (const { spot } of markers) labels.occupy(spot, RADIUS);
   labels.avoid(bases.map((base) => base.spot));
 
   const isRoomy = markers.length * PIXELS_PER_MARKER < view.width * view.height;
   const draw = ({ spot, isOuting, names, numbers }) => {
-    const [first, lines] = [Math.min(...numbers), [[...names].slice(0, 2).join(w.comma) + (names.size > 2 ? "…" : ""), w.dayList(ranges(numbers))].filter(Boolean)];
+    const name = [...names].slice(0, 2).join(w.comma) + (names.size > 2 ? "…" : "");
+    const [first, lines] = [Math.min(...numbers), [name, w.dayList(ranges(numbers))].filter(Boolean)];
     const look = isOuting ? "map-minor" : "map-town";
     // In a crowd, only a line says which marker a name belongs to.
     const isCrowded = markers.filter((other) => distance(other.spot, spot) < CROWD_PIXELS).length > 2;

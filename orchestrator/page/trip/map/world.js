@@ -21,7 +21,8 @@ export function loadWorld() {
 /** @type {(world: World, view: View) => SVGElement} */
 export function ground(world, view) {
   const layer = (name) => svg("path", { class: `map-${name}`, d: path(world[name], view) });
-  return svg("g", {}, svg("rect", { class: "map-sea", width: view.width, height: view.height }), ["land", "rivers", "borders"].map(layer));
+  const sea = svg("rect", { class: "map-sea", width: view.width, height: view.height });
+  return svg("g", {}, sea, ["land", "rivers", "borders"].map(layer));
 }
 
 /**
@@ -86,7 +87,8 @@ function path(lines, view) {
         const { x, y } = view.place(longitude + turn, ys[index]);
         const spot = { x: clamp(x, view.width), y: clamp(y, view.height) };
         const least = spot.x === x && spot.y === y ? 0.8 : CLIP_MARGIN / 4;
-        if (!index || index === xs.length - 1 || Math.abs(xs[index]) === 180 || distance(spot, spots.at(-1)) > least) spots.push(spot);
+        const isCorner = !index || index === xs.length - 1 || Math.abs(longitude) === 180;
+        if (isCorner || distance(spot, spots.at(-1)) > least) spots.push(spot);
       });
       drawn.push(through(spots));
     }
