@@ -237,6 +237,7 @@ def test_no_town_of_the_gazetteer_is_drawn_at_sea(page: Page) -> None:
         const { FINEST_KM_PER_PIXEL, loadWorld } = await import("/_page/trip/map/world.js");
         const { northing } = await import("/_page/trip/map/projection.js");
         const canvas = new OffscreenCanvas(1, 1).getContext("2d");
+        canvas.lineJoin = canvas.lineCap = "round";
         const rings = (await loadWorld()).land.map(ring => {
             const path = new Path2D();
             ring.xs.forEach((x, index) => path.lineTo(x * 100, ring.ys[index] * 100));
@@ -244,7 +245,7 @@ def test_no_town_of_the_gazetteer_is_drawn_at_sea(page: Page) -> None:
         });
         return towns.filter(([, latitude, x]) => {
             const y = northing(latitude), at = [x * 100, y * 100];
-            const reach = 10 * FINEST_KM_PER_PIXEL / 111.2 / Math.cos(latitude * Math.PI / 180);
+            const reach = 7 * FINEST_KM_PER_PIXEL / 111.2 / Math.cos(latitude * Math.PI / 180);
             canvas.lineWidth = 200 * reach;
             return !rings.some(({ west, east, south, north, path }) =>
                 x > west - reach && x < east + reach && y > south - reach && y < north + reach &&

@@ -21,7 +21,7 @@ REMOTE_TOLERANCE = 0.12
 REMOTE = 1.0
 # The page clips a line by moving its points, which would bend a long segment.
 LONGEST_SEGMENT = 0.5
-OFFSHORE = 0.02
+OFFSHORE = 0.014
 LARGE_TOWN = 500_000
 LEAST_RIVER_RANK = 5
 
@@ -66,8 +66,10 @@ def land(folder: Path, settled: list[Place]) -> list[Shape]:
         tolerance = REMOTE_TOLERANCE if is_remote else COAST_TOLERANCE
         if not is_remote or mass.area > tolerance**2:
             coasts.append(mass.simplify(tolerance))
-    ashore = set(towns.query(coasts, "dwithin", OFFSHORE)[1])
-    islets = [spot.buffer(OFFSHORE * 0.7, 2) for index, spot in enumerate(spots) if index not in ashore]
+    # Rounding can shrink a speck to nothing.
+    solid = [coast for coast in coasts if coast.area > OFFSHORE**2]
+    ashore = set(towns.query(solid, "dwithin", OFFSHORE)[1])
+    islets = [spot.buffer(OFFSHORE, 2) for index, spot in enumerate(spots) if index not in ashore]
     return [*coasts, *shapely.get_parts(shapely.union_all(islets))]
 
 
