@@ -70,7 +70,7 @@ def test_a_trip_is_planned_by_keyboard_followed_up_and_traced(page: Page) -> Non
     expect(page.get_by_role("heading", level=1)).to_have_text("make it 2 nights")
     expect_state(page, "Done")
     expect(page.get_by_role("link", name="A week in Peru for two")).to_be_visible()
-    expect(page.locator(".trip-panel")).to_contain_text("Peru")
+    expect(page.locator(".trip-panel.plan")).to_contain_text("Peru")
     assert "BEGIN:VEVENT" in downloaded(page, "Calendar")[1]
 
     page.get_by_role("link", name="Timeline").click()
@@ -222,6 +222,38 @@ def test_a_bare_schema_is_a_form_whose_values_keep_their_types(page: Page, guest
     expect_state(page, "Done")
     booking = {"guests": 2, "room": "double", "breakfast": True, "extras": ["parking"]}
     assert heard(guest, "filled")[-1] == {**booking, "contact": {"code": "A-B"}}
+
+
+def test_a_form_in_an_answer_is_sent_as_a_follow_up(page: Page, guest: Process) -> None:
+    chat(page, "offer")
+    page.get_by_label("room").select_option("single")
+    button(page, "Submit").click()
+    expect(page.locator(".prose").last).to_contain_text("You said")
+    assert json.loads(str(heard(guest, "prompt")[-1]))["room"] == "single"
+
+
+def test_colours_follow_the_browser_until_they_are_switched(page: Page) -> None:
+    page.emulate_media(color_scheme="dark")
+    page.goto("/")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(20, 24, 26)")
+    button(page, "Switch between light and dark").click()
+    page.reload()
+    expect(page.locator("body")).to_have_css("background-color", "rgb(248, 246, 241)")
+
+
+def test_a_hidden_tab_gives_up_its_stream_and_catches_up(page: Page, guest: Process) -> None:
+    # Headless Chromium never hides a tab.
+    hide = """hidden => {
+        Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    chat(page, "wait hidden")
+    expect(page.locator(".prose")).to_have_text("The first half")
+    with page.expect_event("requestfailed", lambda request: request.url.endswith("/updates")):
+        page.evaluate(hide, True)
+    (guest.folder / "hidden").touch()
+    page.evaluate(hide, False)
+    expect(page.locator(".prose")).to_have_text(WHOLE)
 
 
 def test_nothing_that_an_agent_sends_runs_or_loads(page: Page) -> None:

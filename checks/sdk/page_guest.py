@@ -116,6 +116,8 @@ class Executor(AgentExecutor):
             case ["claim" | "book" as what, *_], _:
                 form = data(EXPENSE if what == "claim" else BOOKING)
                 return await updater.requires_input(updater.new_agent_message([form]), final=True)
+            case ["offer"], _:
+                await updater.add_artifact([data(BOOKING)])
             case ["hostile"], _:
                 await updater.add_artifact(hostile_parts())
             case ["wait", gate], _:

@@ -102,7 +102,7 @@ export class StepCard {
         step.error && h("p", { class: "error small" }, step.error),
         fileList(step.files, { ...this.#owner, step: step.id }),
         form ? formElement(form, this.#owner.onForm) : Object.keys(data).length > 0 && dataTree(data, !hasText)));
-    this.element.hidden = step.skipped;
+    this.element.hidden = step.skipped || (step.picks && state === "completed" && !hasText);
     this.element.dataset.state = state;
     this.element.setAttribute("aria-label", title || step.id);
     this.element.setAttribute("aria-busy", state === "working");

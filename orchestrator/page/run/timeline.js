@@ -14,6 +14,7 @@ const say = words({
   steps: ["Steps", "ステップ"],
   total: [(time) => `${time} of work, not counting waits`, (time) => `実行時間 ${time}（待ち時間を除く）`],
   events: ["What happened", "経過"],
+  hint: ["Open a step to read the exact prompt that it was sent.", "ステップを開くと、送信したプロンプトをそのまま確認できます。"],
   run: [(state) => `Run: ${state}`, (state) => `全体：${state}`],
   prompt: ["The exact prompt", "送信したプロンプト"],
   reply: ["The reply that it was sent", "送信した回答"],
@@ -62,7 +63,8 @@ export function timeline(run, live, signal) {
   const timer = setInterval(refresh, REFRESH_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
   live.addEventListener("steps", changed);
-  return h("div", { class: "stack" }, trouble, chart, h("section", { class: "card stack" }, h("h2", {}, say.events), events));
+  const heading = h("header", {}, h("h2", {}, say.events), h("p", { class: "small muted" }, say.hint));
+  return h("div", { class: "stack" }, trouble, chart, h("section", { class: "card stack" }, heading, events));
 }
 
 function* inOrder({ rounds, moments }) {
