@@ -2,7 +2,7 @@
 
 use crate::servers::Server::{self, Axum, Lf, Ours, Protocol, Python};
 use Store::{Memory, Sqlite};
-use Target::{AtMost, Finishes, NoTarget, OfBestPeer, OfFloor, OfTrialBefore};
+use Target::{AtMost, Finishes, OfBestPeer, OfFloor, OfTrialBefore, Unset};
 
 pub struct Trial {
     pub row: u8,
@@ -60,7 +60,7 @@ pub enum Target {
     OfTrialBefore(f64),
     AtMost(f64),
     Finishes,
-    NoTarget,
+    Unset,
 }
 
 const fn line(label: &'static str, unit: &'static str, target: Target) -> Line {
@@ -96,7 +96,7 @@ pub const TRIALS: &[Trial] = &[
         servers: ALL,
         lines: &[
             line("Per chunk, 50 streams with chunks 10 ms apart", "µs", OfFloor(1.35)),
-            line("Chunk held back, 99th percentile", "ms", NoTarget),
+            line("Chunk held back, 99th percentile", "ms", Unset),
             line("Chunk held back, longest", "ms", AtMost(5.0)),
         ],
     },
@@ -112,7 +112,7 @@ pub const TRIALS: &[Trial] = &[
         servers: WITH_SQLITE,
         lines: &[
             line("Per paced chunk, SQLite", "µs", OfBestPeer(0.2)),
-            line("Chunk held back, 99th percentile", "ms", NoTarget),
+            line("Chunk held back, 99th percentile", "ms", Unset),
         ],
     },
     Trial {
@@ -142,7 +142,7 @@ pub const TRIALS: &[Trial] = &[
         servers: &[Ours, Python],
         lines: &[
             line("Four idle agents: resident memory (RSS)", "MB", OfBestPeer(0.25)),
-            line("The same, shared pages counted once (PSS)", "MB", NoTarget),
+            line("The same, shared pages counted once (PSS)", "MB", Unset),
         ],
     },
     Trial {

@@ -34,6 +34,7 @@ impl Measured {
 
     fn cell(&self, server: Server, line: usize) -> String {
         match self.figure(server, line) {
+            Some((median, 0.0)) => amount(median, self.trial.lines[line].unit),
             Some((median, spread)) => {
                 format!("{} ±{:.0}%", amount(median, self.trial.lines[line].unit), spread * 100.0)
             }
@@ -63,7 +64,7 @@ impl Measured {
             }
             Target::AtMost(most) => (None, format!("≤ {most} {unit}"), ours.map(|it| it <= most)),
             Target::Finishes => (None, "all held".into(), ours.map(|_| true)),
-            Target::NoTarget => return Default::default(),
+            Target::Unset => return Default::default(),
         };
         let met = match is_met {
             Some(true) => "yes",

@@ -32,20 +32,8 @@ enum Server {
     },
 }
 
-pub fn main() -> anyhow::Result<()> {
-    let mut builder = if tune("MULTI", 0) == 1 {
-        tokio::runtime::Builder::new_multi_thread()
-    } else {
-        tokio::runtime::Builder::new_current_thread()
-    };
-    builder.enable_all().build()?.block_on(async { tokio::spawn(run()).await? })
-}
-
-fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |it| it.parse().unwrap())
-}
-
-async fn run() -> anyhow::Result<()> {
+#[tokio::main(flavor = "current_thread")]
+pub async fn main() -> anyhow::Result<()> {
     let Flags { server } = Flags::parse();
     let socket = TcpSocket::new_v4()?;
     socket.bind(([127, 0, 0, 1], 0).into())?;

@@ -5,8 +5,8 @@ use std::pin::{Pin, pin};
 use std::sync::Arc;
 
 use a2a_protocol_server::{
-    AgentExecutor, DispatchConfig, EventEmitter, EventQueueWriter, HandlerLimits, JsonRpcDispatcher,
-    RequestContext, RequestHandlerBuilder, Server, SqliteTaskStore, TaskStoreConfig,
+    AgentExecutor, EventEmitter, EventQueueWriter, HandlerLimits, JsonRpcDispatcher, RequestContext,
+    RequestHandlerBuilder, Server, SqliteTaskStore,
 };
 use a2a_protocol_types::error::{A2aError, A2aResult};
 use a2a_protocol_types::{Part, TaskState};
@@ -15,30 +15,24 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use tokio::net::TcpListener;
 
 use crate::script::{Script, USAGE};
-use crate::tune;
+
+/// A task's events besides its chunks: the task itself, `working` and `completed`.
+const STATE_EVENTS: usize = 3;
 
 pub async fn serve(listener: TcpListener, chunks: usize, sqlite: Option<PathBuf>) -> anyhow::Result<()> {
-    // Each task allocates its whole queue, so the best size is one that just holds the task's events.
-    let events = tune("QUEUE", chunks + 3);
     let limits = HandlerLimits::default()
         .with_max_parts_per_artifact(usize::MAX)
-        .with_max_cancellation_tokens(100_000)
-        .with_max_context_locks(tune("LOCKS", 10_000));
-    let builder = RequestHandlerBuilder::new(Scripted)
+        .with_max_cancellation_tokens(100_000);
+    let mut builder = RequestHandlerBuilder::new(Scripted)
         .without_agent_card()
-        .with_event_queue_capacity(events)
+        // Each task allocates its whole queue, and a long burst overflows the default one.
+        .with_event_queue_capacity(chunks + STATE_EVENTS)
         .with_max_concurrent_streams(usize::MAX)
         .with_handler_limits(limits);
-    let builder = match sqlite {
-        Some(file) => builder.with_task_store(open(file).await?),
-        None => builder.with_task_store_config(
-            TaskStoreConfig::default()
-                .with_max_capacity(Some(tune("CAP", 10_000)))
-                .with_max_events_per_task(Some(tune("LOG", 512))),
-        ),
-    };
-    let config = DispatchConfig::default().with_sse_channel_capacity(tune("SSE", 64));
-    let dispatcher = JsonRpcDispatcher::with_config(Arc::new(builder.build()?), config);
+    if let Some(file) = sqlite {
+        builder = builder.with_task_store(open(file).await?);
+    }
+    let dispatcher = JsonRpcDispatcher::new(Arc::new(builder.build()?));
     Server::from_listener(listener).serve_with_shutdown(dispatcher, std::future::pending()).await;
     Ok(())
 }
@@ -50,7 +44,7 @@ async fn open(file: PathBuf) -> sqlx::Result<SqliteTaskStore> {
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Normal);
     // With more connections, writers spend their time waiting for each other's lock.
-    let pool = SqlitePoolOptions::new().max_connections(tune("POOL", 1) as u32).test_before_acquire(false);
+    let pool = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false);
     SqliteTaskStore::from_pool(pool.connect_with(options).await?).await
 }
 
