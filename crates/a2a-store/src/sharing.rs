@@ -7,10 +7,12 @@ use a2a_core::TaskId;
 use a2a_core::store::{News, SharedStore, StoreError};
 use async_trait::async_trait;
 use parking_lot::Mutex;
+use serde_json::{Value, json};
 use sqlx::AssertSqlSafe;
 use tokio::sync::broadcast::{self, error::TryRecvError};
 
 use crate::database::{Presence, Sql, attempt};
+use crate::fault::Fault;
 use crate::tasks::SqlStore;
 
 /// The processes that have working tasks. It hops from one to the next, however many tasks each has.
@@ -36,16 +38,28 @@ impl Heard {
     }
 }
 
+impl SqlStore {
+    /// The condition ends in a column that has to be among the strings. The answer comes as one
+    /// row, since handing over a row costs more than finding it.
+    async fn versions_where<T>(&self, condition: &str, strings: Value) -> Result<T, Fault>
+    where
+        T: FromIterator<(TaskId, usize)>,
+    {
+        let select = format!(
+            "SELECT COALESCE(string_agg(version || ' ' || id, '\n'), '') FROM a2a_tasks WHERE {condition} IN {}",
+            self.sql.strings_of_first_parameter()
+        );
+        let query = sqlx::query_scalar(AssertSqlSafe(select)).bind(strings.to_string()).bind(&*self.agent);
+        let lines: String = query.fetch_one(&self.sql.pool).await?;
+        let pairs = lines.lines().filter_map(|line| line.split_once(' '));
+        Ok(pairs.filter_map(|(version, id)| Some((id.into(), version.parse().ok()?))).collect())
+    }
+}
+
 #[async_trait]
 impl SharedStore for SqlStore {
     async fn versions(&self, ids: &[TaskId]) -> Result<HashMap<TaskId, usize>, StoreError> {
-        let select = format!(
-            "SELECT id, version FROM a2a_tasks WHERE id IN {}",
-            self.sql.strings_of_first_parameter()
-        );
-        let query = sqlx::query_as(AssertSqlSafe(select)).bind(serde_json::json!(ids).to_string());
-        let rows: Vec<(String, i64)> = attempt(async { Ok(query.fetch_all(&self.sql.pool).await?) }).await?;
-        Ok(rows.into_iter().map(|(id, version)| (id.into(), version as usize)).collect())
+        attempt(self.versions_where("agent || '' = $2 AND id", json!(ids))).await
     }
 
     async fn orphans(&self, with_own: bool) -> Result<Vec<(TaskId, usize)>, StoreError> {
@@ -57,13 +71,7 @@ impl SharedStore for SqlStore {
             if owners.is_empty() {
                 return Ok(Vec::new());
             }
-            let select = format!(
-                "SELECT id, version FROM a2a_tasks WHERE agent = $2 AND settled = 0 AND owner IN {}",
-                self.sql.strings_of_first_parameter()
-            );
-            let query = sqlx::query_as(AssertSqlSafe(select)).bind(serde_json::json!(owners).to_string());
-            let rows: Vec<(String, i64)> = query.bind(&*self.agent).fetch_all(&self.sql.pool).await?;
-            Ok(rows.into_iter().map(|(id, version)| (id.into(), version as usize)).collect())
+            self.versions_where("agent = $2 AND settled = 0 AND owner", json!(owners)).await
         })
         .await
     }
