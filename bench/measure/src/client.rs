@@ -10,7 +10,7 @@ use hyper::body::Incoming;
 use hyper::client::conn::http1::{self, SendRequest};
 use hyper::{Request, StatusCode, header};
 use hyper_util::rt::TokioIo;
-use serde_json::json;
+use serde_json::{Value, json};
 use sse_stream::SseStream;
 use tokio::net::TcpStream;
 use uuid::Uuid;
@@ -35,21 +35,32 @@ impl Connection {
 
     /// The text of the completed task.
     pub async fn send(&mut self, text: &str) -> Result<String> {
-        let reply = self.post("SendMessage", "application/json", text).await?.collect().await?;
+        let reply = self
+            .post("SendMessage", "application/json", json!({"message": message(text)}))
+            .await?
+            .collect()
+            .await?;
         check::answer(self.requests, &reply.to_bytes())
     }
 
+    /// The result of any method that does not stream.
+    pub async fn call(&mut self, method: &str, params: Value) -> Result<Value> {
+        let reply = self.post(method, "application/json", params).await?.collect().await?;
+        let mut reply: Value = serde_json::from_slice(&reply.to_bytes())?;
+        ensure!(reply["error"].is_null(), "refused: {}", reply["error"]["message"]);
+        Ok(reply["result"].take())
+    }
+
     pub async fn stream(&mut self, script: &str, chunks: usize) -> Result<Events> {
-        let body = self.post("SendStreamingMessage", "text/event-stream", script).await?;
+        let body = self
+            .post("SendStreamingMessage", "text/event-stream", json!({"message": message(script)}))
+            .await?;
         Ok(Events { events: SseStream::new(body), progress: Progress::new(self.requests, chunks) })
     }
 
-    async fn post(&mut self, method: &str, media_type: &str, text: &str) -> Result<Incoming> {
+    async fn post(&mut self, method: &str, media_type: &str, params: Value) -> Result<Incoming> {
         self.requests += 1;
-        let message =
-            json!({"messageId": Uuid::new_v4().to_string(), "role": "ROLE_USER", "parts": [{"text": text}]});
-        let call =
-            json!({"jsonrpc": "2.0", "id": self.requests, "method": method, "params": {"message": message}});
+        let call = json!({"jsonrpc": "2.0", "id": self.requests, "method": method, "params": params});
         let request = Request::post("/")
             .header(header::HOST, &self.host)
             .header(header::CONTENT_TYPE, "application/json")
@@ -67,6 +78,10 @@ impl Connection {
         );
         Ok(body)
     }
+}
+
+pub fn message(text: &str) -> Value {
+    json!({"messageId": Uuid::new_v4().to_string(), "role": "ROLE_USER", "parts": [{"text": text}]})
 }
 
 pub struct Events {

@@ -8,7 +8,7 @@ use futures::future::try_join_all;
 use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 
 use crate::check;
-use crate::client::Connection;
+use crate::client::{Connection, Events};
 use crate::process::Running;
 
 const PAUSE: Duration = Duration::from_millis(10);
@@ -61,15 +61,7 @@ pub async fn idle_streams(server: Running, count: usize) -> Result<Vec<f64>> {
     send_many(&mut connect(&server, 1).await?, Quota::new(20, 1.0)).await?;
     server.settled_cpu().await?;
     let before = server.memory("Rss")?;
-    let open = async |_| {
-        let mut connection = Connection::open(server.address).await?;
-        let mut events = connection.stream("sleep", 0).await?;
-        while !events.progress.is_working() {
-            ensure!(events.advance().await?, "a stream ended at once");
-        }
-        anyhow::Ok((connection, events))
-    };
-    let mut held: Vec<_> = stream::iter(0..count).map(open).buffer_unordered(32).try_collect().await?;
+    let mut held = open_idle_streams(&server, count).await?;
     // Some servers poll each open stream, and so never fall quiet.
     tokio::time::sleep(Duration::from_millis(500)).await;
     let grown = server.memory("Rss")? - before;
@@ -81,14 +73,26 @@ pub async fn idle_streams(server: Running, count: usize) -> Result<Vec<f64>> {
     Ok(vec![grown / count as f64 / 1e3])
 }
 
+pub async fn open_idle_streams(server: &Running, count: usize) -> Result<Vec<(Connection, Events)>> {
+    let open = async |_| {
+        let mut connection = Connection::open(server.address).await?;
+        let mut events = connection.stream("sleep", 0).await?;
+        while !events.progress.is_working() {
+            ensure!(events.advance().await?, "a stream ended at once");
+        }
+        anyhow::Ok((connection, events))
+    };
+    stream::iter(0..count).map(open).buffer_unordered(32).try_collect().await
+}
+
 /// The server's CPU time in µs, over the count that the work returns.
-async fn cpu_for_each(server: &Running, work: impl AsyncFnOnce() -> Result<usize>) -> Result<f64> {
+pub async fn cpu_for_each(server: &Running, work: impl AsyncFnOnce() -> Result<usize>) -> Result<f64> {
     let before = server.settled_cpu().await?;
     let count = work().await?;
     Ok((server.settled_cpu().await? - before).as_secs_f64() * 1e6 / count as f64)
 }
 
-async fn connect(server: &Running, count: usize) -> Result<Vec<Connection>> {
+pub async fn connect(server: &Running, count: usize) -> Result<Vec<Connection>> {
     try_join_all((0..count).map(|_| Connection::open(server.address))).await
 }
 

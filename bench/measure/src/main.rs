@@ -7,6 +7,7 @@ mod load;
 mod process;
 mod rows;
 mod servers;
+mod stores;
 mod table;
 
 use std::path::PathBuf;
@@ -37,6 +38,12 @@ struct Flags {
     /// Seconds that one sample may take before the server is reported as too slow
     #[arg(long, default_value_t = 45, value_name = "SECONDS")]
     limit: u64,
+    /// Instead of the rows, measure ours alone on these: memory, sqlite, postgres://USER@HOST/DATABASE
+    #[arg(long, value_delimiter = ',', conflicts_with_all = ["rows", "servers", "repeats", "limit"])]
+    stores: Vec<stores::Kind>,
+    /// What to run on the stores [default: all]
+    #[arg(long, value_delimiter = ',', requires = "stores")]
+    cases: Vec<stores::Case>,
     /// A folder with caravan, the four agents and examples/scripted, which are then not built
     #[arg(long, value_name = "DIR")]
     ours: PathBuf,
@@ -47,6 +54,13 @@ async fn main() -> anyhow::Result<ExitCode> {
     let flags = Flags::parse();
     let stage = Stage::new(&flags.ours, Cores::claim()?)?;
     process::allow_many_sockets()?;
+    if !flags.stores.is_empty() {
+        tokio::select! {
+            table = stores::measure(&stage, &flags.stores, &flags.cases) => print!("{}", table?),
+            _ = tokio::signal::ctrl_c() => return Ok(ExitCode::from(130)),
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
     let results = tokio::select! {
         results = measure(&flags, &stage) => results,
         // Dropping the work ends its servers and removes their files.

@@ -101,13 +101,17 @@ impl Running {
         }
     }
 
-    /// User and system time of all its threads, ended ones too, once it has fallen quiet.
+    /// User and system time of all its threads, ended ones too.
+    pub fn cpu(&self) -> Result<Duration> {
+        Ok(clock_getcpuclockid(self.pid)?.now()?.into())
+    }
+
+    /// The same, once it has fallen quiet.
     pub async fn settled_cpu(&self) -> Result<Duration> {
-        let cpu = || anyhow::Ok(Duration::from(clock_getcpuclockid(self.pid)?.now()?));
         loop {
-            let before = cpu()?;
+            let before = self.cpu()?;
             sleep(QUIET_SPELL).await;
-            let after = cpu()?;
+            let after = self.cpu()?;
             if after - before < QUIET_SPELL / 100 {
                 return Ok(after);
             }
