@@ -24,7 +24,7 @@ use table::{Measured, Samples};
 
 /// Prints a Markdown table on stdout, and each sample on stderr. Exits with 1 if ours fails a check.
 #[derive(Parser)]
-#[command(name = "bench/run", bin_name = "bench/run")]
+#[command(name = "bench/run", override_usage = "bench/run [OPTIONS]")]
 struct Flags {
     /// Rows to run, such as 1,4 [default: all]
     #[arg(long, value_delimiter = ',', value_parser = clap::value_parser!(u8).range(1..=9))]
