@@ -27,7 +27,6 @@ use a2a_core::store::StoreError;
 use agent_host::{Settings, SetupError, USAGE_EXIT_CODE};
 use clap::Parser;
 use telemetry::{SpanKind, Trace};
-use tokio::runtime::Builder;
 use tracing::level_filters::LevelFilter;
 
 use archive::Archive;
@@ -70,8 +69,7 @@ fn main() -> ExitCode {
     let flags = Flags::parse();
     // One run has no use for more threads, and starting them would be much of its cost.
     let is_server = matches!(flags.command, Some(Command::Serve(_)));
-    let mut runtime = if is_server { Builder::new_multi_thread() } else { Builder::new_current_thread() };
-    let runtime = runtime.enable_all().build().expect("the system has threads and timers");
+    let runtime = agent_host::runtime(if is_server { usize::MAX } else { 1 });
     let (message, code) = match runtime.block_on(traced(&flags)) {
         Ok(code) => return code,
         Err(Abort::Usage(message)) => (message, ExitCode::from(USAGE_EXIT_CODE)),

@@ -20,11 +20,12 @@ struct Flags {
 }
 
 /// Serves the agent until Ctrl-C or SIGTERM.
-#[tokio::main]
-pub async fn main<A: HostedAgent>() -> ExitCode {
+pub fn main<A: HostedAgent>() -> ExitCode {
     let flags = Flags::parse();
     let served = match init_logs(LevelFilter::INFO) {
-        Ok(()) => serve_agent(A::ID, &flags.serve, &flags.settings, prepare::<A>).await,
+        Ok(()) => {
+            runtime(usize::MAX).block_on(serve_agent(A::ID, &flags.serve, &flags.settings, prepare::<A>))
+        }
         Err(error) => Err(error.into()),
     };
     let Err(error) = served else { return ExitCode::SUCCESS };

@@ -57,7 +57,7 @@ pub use door::{Door, ServeFlags};
 pub use journal::TurnJournal;
 pub use metered::Metered;
 pub use otlp::{TraceExport, export_traces};
-pub use process::{init_logs, stop_signal};
+pub use process::{init_logs, runtime, stop_signal};
 pub use secret::Secret;
 pub use settings::{AgentSettings, RunSettings, ServerSettings, Settings, SettingsFlags, TaskSettings};
 

@@ -1,10 +1,21 @@
-//! Logs and signals.
+//! The allocator, the runtime, logs and signals.
 
+use tokio::runtime::{Builder, Runtime};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
 use crate::SetupError;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A runtime for at most this many threads. With one, nothing is handed from thread to thread.
+pub fn runtime(most_threads: usize) -> Runtime {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(most_threads);
+    let mut builder = if threads == 1 { Builder::new_current_thread() } else { Builder::new_multi_thread() };
+    builder.enable_all().build().expect("the system has threads and timers")
+}
 
 /// Logs go to stderr, filtered by `CARAVAN_LOG` (such as `debug` or `llm=debug,warn`).
 pub fn init_logs(default: LevelFilter) -> Result<(), SetupError> {

@@ -1,8 +1,8 @@
 //! Finds a task, in use or in the store, for the caller who owns it.
 
-use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
+use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use super::LiveTask;

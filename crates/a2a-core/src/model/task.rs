@@ -21,6 +21,9 @@ pub struct Task {
     pub history: Vec<Message>,
     #[serde(default, deserialize_with = "or_default")]
     pub metadata: Metadata,
+    /// Each state that it has been in here, with its time. It travels as `statusHistory` in the metadata.
+    #[serde(skip)]
+    pub states: Vec<(TaskState, Option<Timestamp>)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Deserialize)]

@@ -3,13 +3,15 @@
 mod adk;
 
 use std::convert::Infallible;
+use std::pin::pin;
 use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use futures::{StreamExt, stream};
+use futures::{Stream, StreamExt, stream};
 use telemetry::Held;
+use tokio::time::{Instant, sleep};
 
 use self::adk::AdkEnding;
 use super::http::Responder;
@@ -20,6 +22,8 @@ use crate::wire::write::EventRef;
 
 /// Under the 5 s read timeout that httpx, and so every Python client, has by default.
 const KEEP_ALIVE: Duration = Duration::from_secs(3);
+/// Room for a usual chunk.
+const EVENT_BYTES: usize = 512;
 
 pub(super) fn respond(mut responder: Responder, sent: Sent, open: Held) -> Response {
     let mut opening = Vec::new();
@@ -32,7 +36,7 @@ pub(super) fn respond(mut responder: Responder, sent: Sent, open: Held) -> Respo
             let task = follower.task();
             write_task(&mut opening, &mut responder, &task, follower.has_ended());
             let adk = AdkEnding::if_needed(&task, responder.generation);
-            let updates = stream::unfold(Some((follower, responder, adk, open)), next_write);
+            let updates = updates(follower, responder, adk, open);
             Body::from_stream(stream::iter([opening]).chain(updates).map(Ok::<_, Infallible>))
         }
     };
@@ -61,29 +65,44 @@ fn write_task(out: &mut Vec<u8>, responder: &mut Responder, task: &Task, has_end
     }
 }
 
-type Open = Option<(Follower, Responder, Option<AdkEnding>, Held)>;
-
 /// Everything that is ready goes out in one write.
-async fn next_write(open: Open) -> Option<(Vec<u8>, Open)> {
-    let (mut follower, mut responder, mut adk, open) = open?;
-    let mut out = Vec::with_capacity(512);
-    let read = follower.read(|event| match &mut adk {
-        Some(adk) => adk.write(&mut out, &mut responder, event),
-        None => write_event(&mut out, &mut responder, event),
-    });
-    match tokio::time::timeout(KEEP_ALIVE, read).await {
-        Ok(Ok(true)) => {}
-        Ok(Ok(false)) => return None,
-        Ok(Err(error)) => {
-            frame(&mut out, |out| responder.write_error(out, &error));
-            return Some((out, None));
+fn updates(
+    mut follower: Follower,
+    mut responder: Responder,
+    mut adk: Option<AdkEnding>,
+    open: Held,
+) -> impl Stream<Item = Vec<u8>> {
+    async_stream::stream! {
+        let _open = open;
+        // Moving one timer on costs far less than setting a new one for each write.
+        let mut silence = pin!(sleep(KEEP_ALIVE));
+        loop {
+            let mut out = Vec::new();
+            let read = follower.read(|event| {
+                out.reserve(EVENT_BYTES);
+                match &mut adk {
+                    Some(adk) => adk.write(&mut out, &mut responder, event),
+                    None => write_event(&mut out, &mut responder, event),
+                }
+            });
+            let read = tokio::select! {
+                biased;
+                read = read => read,
+                () = &mut silence => Ok(true),
+            };
+            match &read {
+                Ok(true) if out.is_empty() => out.extend_from_slice(b": keep-alive\n\n"),
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => frame(&mut out, |out| responder.write_error(out, error)),
+            }
+            silence.as_mut().reset(Instant::now() + KEEP_ALIVE);
+            yield out;
+            if read.is_err() {
+                break;
+            }
         }
-        Err(_) => {}
     }
-    if out.is_empty() {
-        out.extend_from_slice(b": keep-alive\n\n");
-    }
-    Some((out, Some((follower, responder, adk, open))))
 }
 
 fn write_event(out: &mut Vec<u8>, responder: &mut Responder, event: EventRef) {

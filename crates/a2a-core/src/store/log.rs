@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use serde_json::{Value, json};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::model::*;
@@ -138,7 +138,7 @@ pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
                 history.push(message.clone());
             }
             Entry::Status(latest) => {
-                states.push(json!({ "state": latest.state.to_string(), "timestamp": latest.timestamp }));
+                states.push((latest.state, latest.timestamp));
                 status = Some(latest);
             }
             Entry::Note(latest) => status = Some(latest),
@@ -146,7 +146,6 @@ pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
             Entry::Asked(_) | Entry::Step { .. } | Entry::Recovered => {}
         }
     }
-    metadata.insert("statusHistory".into(), states.into());
     Task {
         id: head.id.clone(),
         context_id: head.context_id.clone(),
@@ -154,5 +153,6 @@ pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
         artifacts: artifacts.into_values().collect(),
         history,
         metadata,
+        states,
     }
 }

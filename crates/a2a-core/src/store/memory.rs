@@ -3,11 +3,12 @@
 mod listing;
 mod webhooks;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use foldhash::HashMap;
 use parking_lot::Mutex;
 use tokio::time::Instant;
 
@@ -40,7 +41,8 @@ pub struct MemoryStore {
 struct Tasks {
     by_id: HashMap<TaskId, Kept>,
     by_fingerprint: HashMap<Fingerprint, TaskId>,
-    by_context: HashMap<ContextId, BTreeSet<(Instant, TaskId)>>,
+    /// Oldest first, which is also the first to go.
+    by_context: HashMap<ContextId, VecDeque<TaskId>>,
     settled: BTreeSet<(Instant, TaskId)>,
     bytes: usize,
     by_status: ByStatus,
@@ -124,7 +126,7 @@ impl Tasks {
             self.by_fingerprint.remove(&fingerprint);
         }
         if let Some(conversation) = self.by_context.get_mut(&head.context_id) {
-            conversation.remove(&(kept.created, head.id));
+            conversation.iter().position(|id| *id == head.id).map(|place| conversation.remove(place));
             if conversation.is_empty() {
                 self.by_context.remove(&head.context_id);
             }
@@ -153,7 +155,7 @@ impl TaskStore for MemoryStore {
         let kept =
             Kept { log, state: TaskState::Submitted, status_at: None, created, settled: None, bytes: 0 };
         tasks.by_id.insert(head.id.clone(), kept);
-        tasks.by_context.entry(head.context_id.clone()).or_default().insert((created, head.id.clone()));
+        tasks.by_context.entry(head.context_id.clone()).or_default().push_back(head.id.clone());
         tasks.extend(&head.id, 0, entries)?;
         Ok(Created::New)
     }
@@ -178,7 +180,7 @@ impl TaskStore for MemoryStore {
 
     async fn conversation(&self, caller: &Caller, context: &ContextId) -> Result<Vec<TaskLog>, StoreError> {
         let tasks = self.unexpired();
-        let logs = tasks.by_context.get(context).into_iter().flatten().map(|(_, id)| &tasks.by_id[id].log);
+        let logs = tasks.by_context.get(context).into_iter().flatten().map(|id| &tasks.by_id[id].log);
         Ok(logs.filter(|log| log.head.caller == *caller).cloned().collect())
     }
 }

@@ -176,9 +176,27 @@ impl Serialize for Wire<'_, Task> {
             "status" => Wire(generation, &task.status),
             "artifacts" if !task.artifacts.is_empty() => WireList(generation, &task.artifacts),
             "history" if !task.history.is_empty() => WireList(generation, &task.history),
-            "metadata" if !task.metadata.is_empty() => task.metadata,
+            "metadata" if !(task.metadata.is_empty() && task.states.is_empty()) => TaskMetadata {
+                given: &task.metadata,
+                status_history: task.states.iter().map(|&(state, timestamp)| Stage { state: state.names().0, timestamp }).collect(),
+            },
         })
     }
+}
+
+#[derive(serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TaskMetadata<'a> {
+    #[serde(flatten)]
+    given: &'a Metadata,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    status_history: Vec<Stage>,
+}
+
+#[derive(serde::Serialize)]
+struct Stage {
+    state: &'static str,
+    timestamp: Option<jiff::Timestamp>,
 }
 
 impl Serialize for Wire<'_, EventRef<'_>> {

@@ -99,6 +99,7 @@ fn task(rng: &mut Rng) -> Task {
     });
     let history = list(rng, |rng| message(rng, Generation::V1));
     Task {
+        states: Vec::new(),
         id: name(rng).into(),
         context_id: name(rng).into(),
         status,

@@ -44,7 +44,7 @@ impl Tasks {
         let states = match &filter.context {
             None => self.by_status.0.get(&filter.caller).unwrap_or(&narrowed),
             Some(context) => {
-                let tasks = self.by_context.get(context).into_iter().flatten().map(|(_, id)| &self.by_id[id]);
+                let tasks = self.by_context.get(context).into_iter().flatten().map(|id| &self.by_id[id]);
                 tasks
                     .filter(|kept| kept.log.head.caller == filter.caller)
                     .for_each(|kept| kept.add_to(&mut narrowed));
