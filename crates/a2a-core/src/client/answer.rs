@@ -1,7 +1,5 @@
 //! One answer, put together from events in any style of chunking.
 
-use indexmap::IndexMap;
-
 use super::tally::Tally;
 use crate::model::*;
 
@@ -10,7 +8,7 @@ use crate::model::*;
 pub struct Answer {
     task: Option<(TaskId, ContextId)>,
     status: TaskStatus,
-    artifacts: IndexMap<ArtifactId, Artifact>,
+    artifacts: Artifacts,
     /// What the agent said along the way, which is the answer only when there is no other.
     asides: String,
     text: String,

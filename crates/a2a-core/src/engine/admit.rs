@@ -20,7 +20,7 @@ pub(super) async fn admit(shared: &Arc<Shared>, caller: &Caller, message: Messag
     validate(shared, &message)?;
     if let Some(id) = &message.task_id {
         let task = shared.registry.open(caller, id).await?;
-        return resume(shared, task, message).await.map(Sent::Task);
+        return Box::pin(resume(shared, task, message)).await.map(Sent::Task);
     }
     match direct_reply(shared, &message).await? {
         None => start(shared, caller, message, None).await.map(Sent::Task),
@@ -137,14 +137,15 @@ async fn create_and_run(
     let created = shared.options.store.create(task.head(), &task.entries()).await;
     let is_new = matches!(created, Ok(Created::New));
     let _ = report.send(created);
-    match reply {
-        _ if !is_new => {}
-        None => run::run(shared, task, Needs::Work, trace).await,
+    let needs = match reply {
+        _ if !is_new => return,
+        None => Needs::Work,
         Some(parts) => {
             task.change(|log| log.end(Some(task.status(TaskState::Completed, parts))));
-            run::run(shared, task, Needs::Storing, trace).await;
+            Needs::Storing
         }
-    }
+    };
+    run::run(shared, task, needs, trace).await;
 }
 
 async fn resume(shared: &Arc<Shared>, task: Arc<LiveTask>, reply: Message) -> Result<Follower, Error> {

@@ -70,7 +70,8 @@ async fn work(shared: &Shared, task: &Arc<LiveTask>, trace: Trace) {
         Ok(returned) => returned.map_err(|failure| Stop::Fail(failure.to_string())),
         Err(Stop::Leave) => Err(Stop::Leave),
         Err(stop) => {
-            let _ = timeout(ABORT_TIME, AssertUnwindSafe(turn.abort()).catch_unwind()).await;
+            // Boxed, since every task's future would otherwise have room for this rare case.
+            let _ = Box::pin(timeout(ABORT_TIME, AssertUnwindSafe(turn.abort()).catch_unwind())).await;
             Err(stop)
         }
     };
@@ -145,7 +146,7 @@ async fn store(shared: &Shared, task: &LiveTask) -> Result<bool, StoreError> {
                     let error = error.into();
                     task.change(|log| log.trouble = Some(error));
                 }
-                sleep(STORE_RETRY_PAUSE).await;
+                Box::pin(sleep(STORE_RETRY_PAUSE)).await;
             }
             Err(error) => return Err(error),
         }

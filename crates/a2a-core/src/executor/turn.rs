@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 use std::pin::pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use futures::future::BoxFuture;
 use futures::{Stream, StreamExt};
@@ -16,7 +16,7 @@ use super::{Failure, TextWriter};
 use crate::engine::LiveTask;
 use crate::error::Error;
 use crate::model::*;
-use crate::store::{Entry, TaskLog, TaskStore};
+use crate::store::{Entry, TaskLog, TaskStore, fold};
 
 /// One run of [`execute`](super::AgentExecutor::execute). It is only ever borrowed, so nothing can
 /// be emitted after the end.
@@ -27,7 +27,10 @@ pub struct Turn {
     task: Arc<LiveTask>,
     store: Arc<dyn TaskStore>,
     request: String,
-    history: Vec<Message>,
+    /// The log as this turn found it.
+    so_far: Vec<Arc<Entry>>,
+    /// Few executors read it, and it is a copy of every message, files included.
+    history: OnceLock<Vec<Message>>,
     answers: Vec<(String, Message)>,
     steps: Mutex<HashMap<String, Value>>,
     spent: Mutex<Option<Usage>>,
@@ -43,12 +46,12 @@ impl Turn {
 
     /// The message that started the task, with its data, files and metadata.
     pub fn message(&self) -> &Message {
-        &self.history[0]
+        opening(&self.so_far)
     }
 
     /// The caller's messages and this agent's questions, oldest first.
     pub fn history(&self) -> &[Message] {
-        &self.history
+        self.history.get_or_init(|| fold(self.task.head(), &self.so_far).history)
     }
 
     /// The text of the caller's latest reply to the question with this key.
@@ -193,15 +196,19 @@ impl Turn {
                 _ => {}
             }
         }
-        let Task { history, metadata, .. } = log.task();
+        let spent = log.entries.iter().rev().find_map(|entry| match &**entry {
+            Entry::Status(status) | Entry::Note(status) => Usage::read(&status.metadata),
+            _ => None,
+        });
         Self {
             task,
             store,
-            request: history[0].text(),
-            history,
+            request: opening(&log.entries).text(),
+            history: OnceLock::new(),
             answers,
             steps: Mutex::new(log.steps()),
-            spent: Mutex::new(Usage::read(&metadata)),
+            spent: Mutex::new(spent),
+            so_far: log.entries,
             open_writers: AtomicUsize::new(0),
             on_abort: Mutex::default(),
         }
@@ -224,5 +231,12 @@ impl Turn {
 
     pub(super) fn emit(&self, chunk: ArtifactChunk) {
         self.task.record(Entry::Artifact(chunk));
+    }
+}
+
+fn opening(entries: &[Arc<Entry>]) -> &Message {
+    match &*entries[0] {
+        Entry::Received(message) => message,
+        _ => unreachable!("a log opens with the caller's message"),
     }
 }

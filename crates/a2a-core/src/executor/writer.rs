@@ -19,7 +19,7 @@ impl<'a> TextWriter<'a> {
     pub(super) fn open(turn: &'a Turn, name: &str) -> Self {
         turn.open_writers.fetch_add(1, Ordering::Relaxed);
         // Some callers keep artifacts from many tasks in one table, so ids are unique across tasks.
-        let id = format!("{}-{name}", turn.task_id()).into();
+        let id = [turn.task_id().as_str(), "-", name].concat().into();
         Self { turn, id, name: name.to_owned(), started: false }
     }
 

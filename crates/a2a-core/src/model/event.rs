@@ -4,6 +4,9 @@ use indexmap::IndexMap;
 
 use super::{Artifact, ArtifactId, ContextId, Message, Task, TaskId, TaskStatus};
 
+/// In the order in which they began.
+pub(crate) type Artifacts = IndexMap<ArtifactId, Artifact, foldhash::fast::RandomState>;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Event {
     /// The task as it stands.
@@ -51,7 +54,7 @@ impl Event {
 }
 
 impl ArtifactChunk {
-    pub(crate) fn apply_to(&self, artifacts: &mut IndexMap<ArtifactId, Artifact>) {
+    pub(crate) fn apply_to(&self, artifacts: &mut Artifacts) {
         match artifacts.get_mut(&self.artifact.artifact_id) {
             Some(artifact) if self.append => artifact.append(&self.artifact.parts),
             _ => drop(artifacts.insert(self.artifact.artifact_id.clone(), self.artifact.clone())),

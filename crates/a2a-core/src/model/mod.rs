@@ -13,6 +13,7 @@ mod usage;
 mod webhook;
 
 pub use card::{AgentCard, Extension, Interface, Profile, SecurityScheme, Skill};
+pub(crate) use event::Artifacts;
 pub use event::{ArtifactChunk, Event};
 pub use ids::{ArtifactId, Caller, ContextId, MessageId, TaskId};
 pub use listing::{TaskPage, TaskQuery};

@@ -161,7 +161,8 @@ impl Server {
         let stop_accepting = CancellationToken::new();
         // Each chunk is a small write that should leave at once.
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let serving = axum::serve(listener, Arc::new(self).router());
+        // Given a bare router, axum would copy its routes for each connection.
+        let serving = axum::serve(listener, Arc::new(self).router().into_make_service());
         let mut serving =
             pin!(serving.with_graceful_shutdown(stop_accepting.clone().cancelled_owned()).into_future());
         tokio::select! {

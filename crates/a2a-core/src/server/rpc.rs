@@ -36,7 +36,7 @@ async fn answer(
 ) -> Result<Answer, Error> {
     let (method, params) = open_envelope(body, responder)?;
     if responder.generation == Generation::V0_1 {
-        return answer_early(server, access, method, params).await;
+        return Box::pin(answer_early(server, access, method, params)).await;
     }
     let answer = server.answer(access, method, responder.generation, params).await;
     // 0.1 shares these names with 0.3. It is meant if the id is one that this caller chose.
@@ -44,11 +44,12 @@ async fn answer(
         && matches!(method, Method::Get | Method::Cancel | Method::Subscribe);
     if may_be_early && answer.as_ref().is_err_and(|error| error.kind == ErrorKind::TaskNotFound) {
         responder.generation = Generation::V0_1;
-        return answer_early(server, access, method, params).await;
+        return Box::pin(answer_early(server, access, method, params)).await;
     }
     answer
 }
 
+/// Its callers box it, so that other requests' futures need no room for it.
 async fn answer_early(
     server: &Server,
     access: &Access,

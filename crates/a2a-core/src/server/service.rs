@@ -110,7 +110,7 @@ impl Server {
 
         let sent = match generation {
             Generation::V0_1 => {
-                Sent::Task(access.trace.carry(self.engine.send_to_named(caller, message)).await?)
+                Sent::Task(access.trace.carry(Box::pin(self.engine.send_to_named(caller, message))).await?)
             }
             _ => access.trace.carry(self.engine.send(caller, message)).await?,
         };
@@ -125,7 +125,9 @@ impl Server {
             Sent::Task(follower) if configuration.waits() => follower.settled().await?,
             Sent::Task(follower) => follower.task(),
         };
-        Ok(Answer::One(Box::new(Single::SentTask(task.with_history_length(configuration.history_length)))))
+        // Its history of states would be a third of the reply, and is there for whoever gets the task.
+        let task = Task { states: Vec::new(), ..task.with_history_length(configuration.history_length) };
+        Ok(Answer::One(Box::new(Single::SentTask(task))))
     }
 
     fn stream(&self, sent: Sent) -> Answer {

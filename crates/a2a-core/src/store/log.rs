@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -124,7 +123,7 @@ pub fn latest_state(entries: &[Arc<Entry>]) -> Option<TaskState> {
 pub(crate) fn fold(head: &TaskHead, entries: &[Arc<Entry>]) -> Task {
     let mut status: Option<&TaskStatus> = None;
     let (mut history, mut states) = (Vec::new(), Vec::new());
-    let (mut artifacts, mut metadata) = (IndexMap::new(), Metadata::new());
+    let (mut artifacts, mut metadata) = (Artifacts::default(), Metadata::new());
     for entry in entries {
         if let Entry::Status(status) | Entry::Note(status) = &**entry
             && !status.metadata.is_empty()

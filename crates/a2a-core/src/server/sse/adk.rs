@@ -4,11 +4,11 @@
 //! only from a completed task's snapshot. Other clients print whatever text arrives, so only ADK is sent
 //! the answer a second time.
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::{write_event, write_task};
 use crate::limits::EVENT;
-use crate::model::{Artifact, ArtifactChunk, ArtifactId, Part, Role, Task, TaskState};
+use crate::model::{Artifact, ArtifactChunk, ArtifactId, Artifacts, Part, Role, Task, TaskState};
 use crate::server::http::Responder;
 use crate::wire::Generation;
 use crate::wire::write::EventRef;
@@ -22,7 +22,7 @@ const RELAYED: &str = "For context: below is a transcript of what another agent 
 pub(super) struct AdkEnding {
     /// Without its artifacts and history.
     task: Task,
-    artifacts: IndexMap<ArtifactId, Artifact>,
+    artifacts: Artifacts,
     finished: IndexSet<ArtifactId>,
 }
 
