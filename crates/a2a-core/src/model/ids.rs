@@ -4,10 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
+use uuid::{NoContext, Timestamp, Uuid};
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
+        id!($(#[$doc])* $name, Uuid::new_v4());
+    };
+    ($(#[$doc:meta])* $name:ident, $new:expr) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         #[serde(transparent)]
@@ -15,7 +18,7 @@ macro_rules! id {
 
         impl $name {
             pub fn random() -> Self {
-                Self::from(&*Uuid::new_v4().hyphenated().encode_lower(&mut Uuid::encode_buffer()))
+                Self::from(&*$new.hyphenated().encode_lower(&mut Uuid::encode_buffer()))
             }
 
             pub fn as_str(&self) -> &str {
@@ -45,8 +48,10 @@ macro_rules! id {
 
 id!(TaskId);
 id!(
-    /// Names a conversation: a series of tasks and messages.
-    ContextId
+    /// Names a conversation: a series of tasks and messages. New ones are in order of time, which makes
+    /// them cheap to index. A task's id is not, since people name a task by the start of it.
+    ContextId,
+    Uuid::new_v7(Timestamp::now(NoContext))
 );
 id!(MessageId);
 id!(ArtifactId);
