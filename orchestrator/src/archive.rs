@@ -104,7 +104,11 @@ impl Archive {
 
     pub(crate) async fn find(&self, typed: &str) -> Result<StoredRun, Abort> {
         let start = typed.trim().to_lowercase();
-        let mut runs = self.list().await?;
+        let database = &self.directory.database;
+        let named = Selection { id_start: Some(start.clone()), ..Selection::default() };
+        let contexts =
+            Some(database.select(NAME, &named).await?.into_iter().map(|task| task.context).collect());
+        let mut runs = runs_of(database.select(NAME, &Selection { contexts, ..Selection::default() }).await?);
         runs.retain(|run| !start.is_empty() && run.id().as_str().starts_with(&start));
         match (runs.pop(), runs.len()) {
             (Some(run), 0) => Ok(run),

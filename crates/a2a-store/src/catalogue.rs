@@ -33,6 +33,7 @@ pub struct Summary {
 pub struct Selection {
     pub caller: Option<Caller>,
     pub id: Option<TaskId>,
+    pub id_start: Option<String>,
     pub contexts: Option<Vec<ContextId>>,
     /// Those older than the task with this creation time and id.
     pub before: Option<(Timestamp, TaskId)>,
@@ -79,6 +80,7 @@ impl Selection {
             self.caller.as_ref().map(|_| " AND caller = $3".into()),
             self.id.as_ref().map(|_| " AND id = $4".into()),
             self.before.as_ref().map(|_| " AND (created_at, id) < ($5, $6)".into()),
+            self.id_start.as_ref().map(|_| " AND substr(id, 1, length($8)) = $8".into()),
         ];
         // The limit comes before the join, so that only the chosen tasks' batches are read.
         let query = format!(
@@ -95,6 +97,7 @@ impl Selection {
             .bind(time.as_microsecond())
             .bind(id.as_str())
             .bind(self.newest.map_or(i64::MAX, i64::from));
+        let query = self.id_start.iter().fold(query, |query, start| query.bind(start));
         let rows: Vec<Row> = query.fetch_all(&sql.pool).await?;
         let living = sql.living(rows.iter().filter(|row| row.4 == 0).map(|row| &*row.5)).await?;
         let summary = |(id, caller, context, state, settled, owner, created, json): Row| Summary {
@@ -119,6 +122,7 @@ impl Selection {
         })?;
         let is_wanted = self.caller.as_ref().is_none_or(|caller| *caller == head.caller)
             && self.id.as_ref().is_none_or(|id| *id == head.id)
+            && self.id_start.as_ref().is_none_or(|start| head.id.as_str().starts_with(start))
             && self.contexts.as_ref().is_none_or(|contexts| contexts.contains(&head.context_id))
             && self.before.as_ref().is_none_or(|(time, id)| (created, &head.id) < (*time, id));
         let state = is_wanted.then(|| latest_state(entries))??;
