@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use a2a_core::store::{TaskLog, latest_state};
 use a2a_core::{
-    AgentExecutor, Error, ErrorKind, Failure, Message, Outcome, Profile, Skill, TaskId, TaskState, Turn,
+    AgentExecutor, Error, ErrorKind, Extension, Failure, Message, Outcome, Profile, Skill, TaskId, TaskState,
+    Turn,
 };
 use agent_host::SettingsFlags;
-use blackboard::{Workflow, metadata};
+use blackboard::{RESUMES_EXTENSION, Workflow, metadata};
 use serde::Deserialize;
 use travel::Lang;
 
@@ -82,6 +83,9 @@ impl Team {
         if !logs[..logs.len() - 1].iter().all(has_failed) {
             return Err(Abort::Usage("only tasks that failed or were canceled can be resumed".into()));
         }
+        if logs.iter().any(|log| log.head.context_id != logs[0].head.context_id) {
+            return Err(Abort::Usage("a run is resumed in its own context; give its contextId".into()));
+        }
         if let Some(recipe) = Recipe::among(&logs)? {
             let casting = Casting { finished: Some(recipe.finished_steps(&logs)), ..Casting::default() };
             return Ok((recipe, casting));
@@ -117,6 +121,11 @@ impl AgentExecutor for Team {
         let profile = Profile::new(archive::NAME, format!("A team of agents. {}", skills[0].description));
         Profile { skills, ..profile }
             .version(env!("CARGO_PKG_VERSION"))
+            .extension(Extension {
+                uri: RESUMES_EXTENSION.into(),
+                description: "Goes on from failed tasks that a message names".into(),
+                ..Extension::default()
+            })
             .takes("*/*")
             .gives("application/json")
     }

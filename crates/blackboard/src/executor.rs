@@ -28,6 +28,15 @@ pub struct Agent {
 }
 
 impl Agent {
+    pub(crate) fn can_resume(&self) -> bool {
+        self.client
+            .card()
+            .profile
+            .extensions
+            .iter()
+            .any(|extension| extension.uri == crate::RESUMES_EXTENSION)
+    }
+
     pub(crate) fn takes(&self, part: &Part) -> bool {
         let usual = if part.as_data().is_some() { "application/json" } else { "application/octet-stream" };
         self.client.card().profile.accepts(part.media_type.as_deref().unwrap_or(usual))

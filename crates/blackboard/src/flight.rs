@@ -115,7 +115,8 @@ impl Errand<'_> {
             };
             match heard {
                 _ if is_lost => {
-                    let ended = heard.as_ref().ok().and_then(Answer::task).map(|(task, _)| task.clone());
+                    let ended = heard.as_ref().ok().and_then(Answer::task).filter(|_| agent.can_resume());
+                    let ended = ended.map(|(task, context)| (task.clone(), context.clone()));
                     let failed =
                         ended.map(|task| [flight.failed.clone(), vec![task]].concat()).unwrap_or_default();
                     flight = Flight { failed, ..self.afresh(&flight, agent) };
@@ -169,8 +170,12 @@ impl Errand<'_> {
         let message = self.reply.clone().filter(|_| flight.attempt == 0).unwrap_or_else(|| letter.to(agent));
         let message_id = format!("{}-{}-{}", self.run, self.key, flight.attempt).into();
         let mut message = Message { message_id, ..message };
-        if !flight.failed.is_empty() {
-            message = message.with_metadata(metadata::RESUMES, serde_json::json!(flight.failed));
+        if let Some((_, context)) = flight.failed.first() {
+            let tasks: Vec<_> = flight.failed.iter().map(|(task, _)| task.as_str()).collect();
+            message = Message {
+                context_id: Some(context.clone()),
+                ..message.with_metadata(metadata::RESUMES, tasks)
+            };
         }
         // A reply goes to a known task, which shows whether it has had the reply already.
         if let Some(id) = &message.task_id {

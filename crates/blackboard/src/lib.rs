@@ -24,6 +24,9 @@ pub use executor::{Agent, Blackboard, Seat};
 pub use report::{Change, Report, StepReport};
 pub use workflow::{Step, Wanted, Workflow, WorkflowError};
 
+/// On the card of an agent that goes on from its failed tasks when a message [`RESUMES`](metadata::RESUMES) them.
+pub const RESUMES_EXTENSION: &str = "urn:caravan:resumes:v1";
+
 /// Keys in the metadata of the messages that a run takes and sends.
 pub mod metadata {
     /// The language to answer in, as a BCP 47 tag.

@@ -51,9 +51,9 @@ pub(crate) enum Ending {
 pub(crate) struct Flight {
     pub attempt: u32,
     pub task: Option<TaskId>,
-    /// That agent's earlier tasks for this round, which failed. A workflow can go on from them.
+    /// That agent's earlier tasks for this round, which failed, if it can go on from them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub failed: Vec<TaskId>,
+    pub failed: Vec<(TaskId, ContextId)>,
     /// Who has the message, where a step has a choice of agents.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,

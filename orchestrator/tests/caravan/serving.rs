@@ -156,6 +156,7 @@ async fn resuming_an_outer_run_repeats_none_of_the_teams_finished_steps() {
     let steps = user.runs(&["resume", &failed.run_id(), "--json"]).await.steps();
     assert_eq!((texts(&steps), first.calls()), (vec!["one\n\nsecond try"], 1));
     assert_eq!(home.runs(&["runs", "--json"]).await.json().as_array().unwrap().len(), 1);
+    assert_eq!(home.runs(&["show", &home.newest().await.0, "--json"]).await.steps().len(), 2);
 }
 
 #[tokio::test]

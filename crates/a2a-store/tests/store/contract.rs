@@ -160,6 +160,7 @@ async fn tasks_are_selected_paged_and_deleted(site: Site) {
     assert_eq!(texts(Selection { before: Some((all[2].created, all[2].id.clone())), ..any() }).await, "1");
     assert_eq!(texts(Selection { contexts: Some(vec!["trip".into()]), ..any() }).await, "13");
     assert_eq!(texts(Selection { id: Some(all[2].id.clone()), ..any() }).await, "2");
+    assert_eq!(texts(Selection { id_start: Some(all[2].id.as_str()[..30].into()), ..any() }).await, "2");
     assert_eq!(texts(Selection { id: Some(all[1].id.clone()), ..any() }).await, "");
 
     database.delete(&[all[0].id.clone()]).await.unwrap();
