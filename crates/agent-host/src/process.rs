@@ -2,7 +2,7 @@
 
 use tokio::runtime::{Builder, Runtime};
 use tracing::level_filters::LevelFilter;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::prelude::*;
 
 use crate::SetupError;
@@ -29,6 +29,8 @@ pub fn init_logs(default: LevelFilter) -> Result<(), SetupError> {
     tracing_subscriber::registry()
         .with(tracing_subscriber::fmt::layer().with_writer(std::io::stderr))
         .with(filter)
+        // It logs a server's URL, which may hold a key.
+        .with(filter_fn(|event| !event.target().starts_with("rmcp")))
         .init();
     Ok(())
 }

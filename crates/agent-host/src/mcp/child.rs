@@ -57,8 +57,33 @@ impl Program {
         }
         let spawned = TokioChildProcess::builder(command).stderr(Stdio::piped()).spawn();
         let (child, stderr) = spawned.map_err(|error| format!("{} cannot be started: {error}", self.name))?;
-        let log = tokio::spawn(log(stderr.expect("stderr is piped"), server.to_owned(), secrets));
+        let (mut group, log) =
+            (Group(child.id()), log(stderr.expect("stderr is piped"), server.to_owned(), secrets));
+        let log = tokio::spawn(async move {
+            let last_words = log.await;
+            group.spare();
+            last_words
+        });
         Ok((child, async { tokio::time::timeout(WAIT_FOR_LAST_WORDS, log).await.ok()?.ok()? }))
+    }
+}
+
+/// Kills a launcher's children too, when this process ends while they still write to its stderr. rmcp
+/// would do that in a task, which no longer runs by then.
+struct Group(Option<u32>);
+
+impl Group {
+    fn spare(&mut self) {
+        self.0 = None;
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Group {
+    fn drop(&mut self) {
+        if let Some(leader) = self.0.and_then(|id| i32::try_from(id).ok()) {
+            let _ = nix::sys::signal::killpg(nix::unistd::Pid::from_raw(leader), nix::sys::signal::SIGKILL);
+        }
     }
 }
 

@@ -45,7 +45,8 @@ fn servers_of(settings: &Settings, agent: &str) -> Result<Vec<McpServer>, SetupE
         })?;
         let transport =
             Transport::new(own).map_err(|mistake| SetupError(format!("mcp.{name}: {mistake}")))?;
-        Ok(McpServer::new(name, transport, tools.into_iter().collect()))
+        let timeout = std::time::Duration::from_secs(settings.llm.tool_timeout_seconds);
+        Ok(McpServer::new(name, transport, tools.into_iter().collect(), timeout))
     });
     servers.collect()
 }

@@ -20,6 +20,7 @@ const PATIENCE_WITH_AN_OLD_SESSION: Duration = Duration::from_secs(10);
 pub(super) struct McpServer {
     name: String,
     transport: Transport,
+    patience: Duration,
     /// The tools that the model may call, unless it may call all.
     allowed: Option<Vec<String>>,
     /// Held while connecting, so that tasks which start together share one process.
@@ -27,8 +28,15 @@ pub(super) struct McpServer {
 }
 
 impl McpServer {
-    pub(super) fn new(name: &str, transport: Transport, allowed: Option<Vec<String>>) -> Self {
-        Self { name: name.to_owned(), transport, allowed, session: Mutex::default() }
+    /// Of the `timeout` for listing the tools, half is kept for replacing a hung server.
+    pub(super) fn new(
+        name: &str,
+        transport: Transport,
+        allowed: Option<Vec<String>>,
+        timeout: Duration,
+    ) -> Self {
+        let patience = PATIENCE_WITH_AN_OLD_SESSION.min(timeout / 2);
+        Self { name: name.to_owned(), transport, patience, allowed, session: Mutex::default() }
     }
 
     async fn session(&self) -> Result<Arc<Session>, String> {
@@ -49,7 +57,7 @@ impl McpServer {
     async fn all_tools(&self) -> Result<Vec<rmcp::model::Tool>, String> {
         let old = self.session.lock().await.clone();
         if let Some(old) = old {
-            match tokio::time::timeout(PATIENCE_WITH_AN_OLD_SESSION, old.list_all_tools()).await {
+            match tokio::time::timeout(self.patience, old.list_all_tools()).await {
                 Ok(Ok(tools)) => return Ok(tools),
                 _ => self.forget(&old).await,
             }
@@ -77,7 +85,7 @@ impl McpServer {
             request.set_traceparent(parent);
         }
         match session.call_tool(request).await {
-            Ok(result) => content::result(result),
+            Ok(result) => content::result(result).map_err(|error| self.transport.secrets.hide(&error)),
             Err(error @ (ServiceError::TransportClosed | ServiceError::TransportSend(_))) => {
                 self.forget(&session).await;
                 let cause = self.transport.cause(&error);

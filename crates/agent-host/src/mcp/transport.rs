@@ -5,7 +5,9 @@ use std::error::Error;
 
 use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::model::{ClientConfig, ErrorCode, Implementation, ProtocolVersion};
-use rmcp::service::{ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService};
+use rmcp::service::{
+    ClientCacheConfig, ClientInitializeError, ClientLifecycleMode, ClientServiceExt, RunningService,
+};
 use rmcp::transport::StreamableHttpClientTransport;
 use rmcp::transport::streamable_http_client::{StreamableHttpClientTransportConfig, StreamableHttpError};
 use rmcp::{RoleClient, ServiceError};
@@ -22,7 +24,7 @@ pub(super) type Session = RunningService<RoleClient, ClientConfig>;
 
 pub(super) struct Transport {
     way: Way,
-    secrets: Secrets,
+    pub secrets: Secrets,
 }
 
 enum Way {
@@ -54,7 +56,7 @@ impl Transport {
         let given = url.iter().chain(token).chain(headers.values()).chain(env.values());
         let passed = pass_env.iter().filter_map(|name| std::env::var(name).ok());
         let secrets = given.map(|secret| secret.expose().to_owned()).chain(passed);
-        Ok(Self { way, secrets: Secrets(secrets.filter(|secret| secret.len() >= SHORTEST_SECRET).collect()) })
+        Ok(Self { way, secrets: Secrets::new(secrets) })
     }
 
     /// Speaks the newest version of the protocol, or the handshake of the older ones.
@@ -70,7 +72,10 @@ impl Transport {
             }
             opened => opened,
         };
-        opened.map_err(|refusal| refusal.why)
+        let session = opened.map_err(|refusal| refusal.why)?;
+        // Listing the tools is also how a dead server is noticed.
+        session.set_response_cache_config(ClientCacheConfig::disabled()).await;
+        Ok(session)
     }
 
     async fn greet(&self, name: &str, lifecycle: ClientLifecycleMode) -> Result<Session, Refusal> {
@@ -142,7 +147,41 @@ impl From<String> for Refusal {
 }
 
 impl Secrets {
+    /// A message may hold just a piece of one: a line of a key, a URL's path, the token after `Bearer`.
+    fn new(values: impl Iterator<Item = String>) -> Self {
+        let mut secrets = Vec::new();
+        for value in values {
+            secrets.extend(value.lines().map(|line| line.trim().to_owned()));
+            secrets.extend(
+                ["Bearer ", "Basic "].iter().filter_map(|it| Some(value.strip_prefix(it)?.to_owned())),
+            );
+            if let Ok(url) = Url::parse(&value) {
+                secrets.extend(url.path().split('/').chain(url.password()).map(str::to_owned));
+                secrets.extend(url.query_pairs().map(|(_, value)| value.into_owned()));
+            }
+            secrets.push(value);
+        }
+        secrets.retain(|secret| secret.len() >= SHORTEST_SECRET);
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        Self(secrets)
+    }
+
     pub(super) fn hide(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "[secret]"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn pieces_of_a_secret_are_hidden_too() {
+        let values = [
+            "http://tools.example/s/in-the-path/mcp?key=in-the-query",
+            "first line\n second line",
+            "Bearer the-token",
+        ];
+        let secrets = super::Secrets::new(values.into_iter().map(String::from));
+        let hidden = secrets.hide("POST /s/in-the-path/mcp, in-the-query, second line, the-token");
+        assert_eq!(hidden, "POST /s/[secret]/mcp, [secret], [secret], [secret]");
     }
 }
