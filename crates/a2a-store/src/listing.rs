@@ -8,8 +8,21 @@ use sqlx::AssertSqlSafe;
 use crate::fault::Fault;
 use crate::tasks::SqlStore;
 
+const MOST_TRIES: u32 = 3;
+
 impl SqlStore {
+    /// A page is read again if a task is deleted meanwhile, since a short one would pass for the last.
     pub(crate) async fn page(&self, filter: &Filter) -> Result<Listed, Fault> {
+        let mut tries = 1;
+        loop {
+            match self.try_page(filter).await? {
+                (listed, is_whole) if is_whole || tries == MOST_TRIES => return Ok(listed),
+                _ => tries += 1,
+            }
+        }
+    }
+
+    async fn try_page(&self, filter: &Filter) -> Result<(Listed, bool), Fault> {
         // Only the conditions that apply are written, so that each kind of listing gets its index.
         // Joining the agent to nothing leaves the planner only that of contexts.
         let matching = format!(
@@ -42,11 +55,12 @@ impl SqlStore {
 
         let ids: Vec<&str> = rows.iter().map(|(_, id)| id.as_str()).collect();
         let logs = self.read_each(&ids, filter.artifacts).await?;
+        let is_whole = logs.len() == ids.len();
         let mut logs: HashMap<_, _> = logs.into_iter().map(|log| (log.head.id.clone(), log)).collect();
         let placed = rows.into_iter().filter_map(|(time, id)| {
             let (id, log) = logs.remove_entry(&id.into())?;
             Some(((time, id), log))
         });
-        Ok(Listed { logs: placed.collect(), total })
+        Ok((Listed { logs: placed.collect(), total }, is_whole))
     }
 }

@@ -56,7 +56,8 @@ pub(super) async fn read_text(
     what: &'static str,
     limit: usize,
 ) -> Result<String, ClientError> {
-    let (url, mut body) = (response.url().clone(), Vec::new());
+    let announced = response.content_length().unwrap_or(0).min(limit as u64) as usize;
+    let (url, mut body) = (response.url().clone(), Vec::with_capacity(announced));
     while let Some(chunk) = response.chunk().await.map_err(|error| ClientError::connection(&url, &error))? {
         if body.len() + chunk.len() > limit {
             return Err(ClientError::TooLarge { what, limit });

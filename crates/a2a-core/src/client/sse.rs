@@ -1,42 +1,38 @@
 //! The data of each event in a `text/event-stream` body, within a size limit.
 
-use std::io;
+use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
-use eventsource_stream::{EventStreamError, Eventsource};
-use futures::{Stream, StreamExt, TryStreamExt, future};
-use tokio_util::codec::{FramedRead, LinesCodec, LinesCodecError};
-use tokio_util::io::StreamReader;
+use futures::{Stream, StreamExt, future};
+use sse_stream::SseByteStream;
 
 use super::ClientError;
 
-/// The event parser has no limit, rereads an unfinished line with every network chunk, and panics
-/// on a byte-order mark. So it is fed whole, counted lines.
 pub(super) fn data(
     response: reqwest::Response,
     limit: usize,
 ) -> impl Stream<Item = Result<String, ClientError>> {
-    let url = response.url().clone();
-    let too_large = ClientError::TooLarge { what: "an event from the agent", limit };
-    let body = StreamReader::new(response.bytes_stream().map_err(io::Error::other));
-    let mut event_bytes = 0;
-    let lines = FramedRead::new(body, LinesCodec::new_with_max_length(limit)).map(move |line| match line {
-        Ok(mut line) => {
-            event_bytes = if line.is_empty() { 0 } else { event_bytes + line.len() };
-            line.push('\n');
-            match line.trim_start_matches('\u{feff}') {
-                _ if event_bytes > limit => Err(too_large.clone()),
-                rest if rest.len() < line.len() => Ok(rest.to_owned()),
-                _ => Ok(line),
-            }
-        }
-        Err(LinesCodecError::MaxLineLengthExceeded) => Err(too_large.clone()),
-        Err(LinesCodecError::Io(error)) => {
-            Err(ClientError::Disconnected { url: url.to_string(), cause: error.to_string() })
-        }
+    let too_large = move || ClientError::TooLarge { what: "an event from the agent", limit };
+    // The parser has no limit, so what it has been given since its last event is counted.
+    let (url, unfinished) = (response.url().clone(), Arc::new(AtomicUsize::new(0)));
+    let counted = unfinished.clone();
+    let body = response.bytes_stream().map(move |bytes| {
+        let bytes = bytes
+            .map_err(|error| ClientError::Disconnected { url: url.to_string(), cause: error.to_string() })?;
+        if counted.fetch_add(bytes.len(), Relaxed) > limit { Err(too_large()) } else { Ok(bytes) }
     });
-    lines.eventsource().try_filter(|event| future::ready(!event.data.is_empty())).map(|event| match event {
-        Ok(event) => Ok(event.data),
-        Err(EventStreamError::Transport(error)) => Err(error),
-        Err(error) => Err(ClientError::Incompatible(format!("the agent's stream is not valid: {error}"))),
+    SseByteStream::new(body).filter_map(move |event| {
+        unfinished.store(0, Relaxed);
+        future::ready(match event.map(|event| event.data.unwrap_or_default()) {
+            Ok(data) if data.len() > limit => Some(Err(too_large())),
+            Ok(data) => (!data.is_empty()).then_some(Ok(data)),
+            Err(sse_stream::Error::Body(error)) => {
+                Some(Err(*error.downcast().expect("the body's errors are ours")))
+            }
+            Err(error) => {
+                Some(Err(ClientError::Incompatible(format!("the agent's stream is not valid: {error}"))))
+            }
+        })
     })
 }

@@ -131,8 +131,15 @@ async fn keep(shared: &Shared, task: &LiveTask) -> Option<Lost> {
 async fn store(shared: &Shared, task: &LiveTask) -> Result<bool, StoreError> {
     let (version, entries) = task.look(|log| (log.stored, log.entries[log.stored..].to_vec()));
     let began = Instant::now();
+    let mut is_in_doubt = false;
     loop {
-        match shared.options.store.append(&task.head().id, version, &entries).await {
+        let appended = match shared.options.store.append(&task.head().id, version, &entries).await {
+            Err(StoreError::Stale) if is_in_doubt => {
+                Box::pin(find_own_write(shared, task, version, &entries)).await
+            }
+            appended => appended,
+        };
+        match appended {
             Ok(()) => {
                 // Nothing follows a settled state in the same write.
                 if let Some(Entry::Status(status)) = entries.last().map(Arc::as_ref) {
@@ -146,11 +153,25 @@ async fn store(shared: &Shared, task: &LiveTask) -> Result<bool, StoreError> {
                     let error = error.into();
                     task.change(|log| log.trouble = Some(error));
                 }
+                is_in_doubt = true;
                 Box::pin(sleep(STORE_RETRY_PAUSE)).await;
             }
             Err(error) => return Err(error),
         }
     }
+}
+
+/// A commit may succeed though its reply is lost, and then makes its own retry stale. A takeover
+/// cannot be told from another process's, but no work has been done on it yet.
+async fn find_own_write(
+    shared: &Shared,
+    task: &LiveTask,
+    version: usize,
+    entries: &[Arc<Entry>],
+) -> Result<(), StoreError> {
+    let stored = shared.options.store.entries_after(&task.head().id, version).await?;
+    let is_telling = entries.iter().any(|entry| !matches!(**entry, Entry::Recovered));
+    if is_telling && stored.starts_with(entries) { Ok(()) } else { Err(StoreError::Stale) }
 }
 
 fn was_canceled(lost: &Lost) -> bool {

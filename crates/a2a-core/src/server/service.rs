@@ -125,9 +125,7 @@ impl Server {
             Sent::Task(follower) if configuration.waits() => follower.settled().await?,
             Sent::Task(follower) => follower.task(),
         };
-        // Its history of states would be a third of the reply, and is there for whoever gets the task.
-        let task = Task { states: Vec::new(), ..task.with_history_length(configuration.history_length) };
-        Ok(Answer::One(Box::new(Single::SentTask(task))))
+        Ok(Answer::One(Box::new(Single::SentTask(task.with_history_length(configuration.history_length)))))
     }
 
     fn stream(&self, sent: Sent) -> Answer {

@@ -101,9 +101,9 @@ impl TryFrom<AnyPart> for Part {
 
 /// Protobuf JSON allows either alphabet, with or without padding.
 fn decode_base64(text: &str) -> Result<Vec<u8>, String> {
-    let alphabet = if text.contains(['-', '_']) { &URL_SAFE } else { &STANDARD };
     let config = GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
-    GeneralPurpose::new(alphabet, config).decode(text).map_err(|e| format!("a file is not valid base64: {e}"))
+    let decode = |alphabet| GeneralPurpose::new(alphabet, config).decode(text);
+    decode(&STANDARD).or_else(|_| decode(&URL_SAFE)).map_err(|e| format!("a file is not valid base64: {e}"))
 }
 
 /// The keys that tell events apart: 1.0 wraps each in a key of its own, and earlier generations

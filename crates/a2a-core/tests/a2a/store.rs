@@ -14,6 +14,7 @@ use crate::agent::{Puppet, numbered};
 struct Watched {
     memory: MemoryStore,
     down: AtomicBool,
+    loses_a_reply: AtomicBool,
     appends: AtomicUsize,
 }
 
@@ -37,7 +38,11 @@ impl TaskStore for Watched {
     async fn append(&self, id: &TaskId, version: usize, entries: &[Arc<Entry>]) -> Result<(), StoreError> {
         self.check()?;
         self.appends.fetch_add(1, SeqCst);
-        self.memory.append(id, version, entries).await
+        self.memory.append(id, version, entries).await?;
+        match self.loses_a_reply.swap(false, SeqCst) {
+            true => Err(StoreError::Unavailable { what: "cannot be reached", detail: String::new() }),
+            false => Ok(()),
+        }
     }
 
     async fn load_after(&self, id: &TaskId, version: usize) -> Result<Option<TaskLog>, StoreError> {
@@ -110,4 +115,12 @@ async fn memory_forgets_settled_tasks_by_age_and_size_but_never_a_working_one() 
     assert!(!is_kept(&done[0]).await && is_kept(&done[1]).await && is_kept(&done[2]).await);
     tokio::time::sleep(Duration::from_secs(61)).await;
     assert!(!is_kept(&done[2]).await && is_kept(&working).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_commit_whose_reply_is_lost_counts_once() {
+    let store = Arc::new(Watched { loses_a_reply: true.into(), ..Watched::default() });
+    let task = begin(&engine_on(store.clone()), "chunks 100 10").await.unwrap().settled().await.unwrap();
+    assert_eq!((task.status.state, text_of(&task.artifacts[0].parts)), (TaskState::Completed, numbered(100)));
+    assert_eq!(store.load(&task.id).await.unwrap().unwrap().task(), task);
 }
