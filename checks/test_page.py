@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Browser, Page, Request, expect
+from playwright.sync_api import Browser, Page, Request, Route, expect
 
 from support.browser import PHONE, opened_tab
 from support.page import (
@@ -53,6 +53,14 @@ def downloaded(page: Page, name: str) -> tuple[str, str]:
     with page.expect_download() as download:
         page.get_by_role("button", name=name).click()
     return download.value.suggested_filename, Path(download.value.path()).read_text()
+
+
+def lose_next_response(page: Page, url: str) -> None:
+    def lose(route: Route) -> None:
+        route.fetch()
+        route.fulfill(json={"error": {"message": "The response was lost"}})
+
+    page.route(f"{url}/", lose, times=1)
 
 
 def test_a_trip_is_planned_by_keyboard_followed_up_and_traced(page: Page) -> None:
@@ -230,6 +238,78 @@ def test_a_form_in_an_answer_is_sent_as_a_follow_up(page: Page, guest: Process) 
     button(page, "Submit").click()
     expect(page.locator(".prose").last).to_contain_text("You said")
     assert json.loads(str(heard(guest, "prompt")[-1]))["room"] == "single"
+
+
+def test_a_form_keeps_what_is_typed_and_alters_nothing(page: Page, guest: Process) -> None:
+    chat(page, "visit")
+    expect(page.locator(".question")).to_contain_text("REF-77")
+    expect(page.get_by_label("price")).to_have_attribute("placeholder", "$20")
+    page.get_by_label("who").fill("me")
+    page.get_by_label("pin").fill("secret")
+    assert "secret" not in page.evaluate("JSON.stringify(sessionStorage)")
+    page.reload()
+    button(page, "Submit").click()
+    expect_state(page, "Done")
+    assert heard(guest, "filled")[-1] == {"who": "me", "notes": "one\ntwo", "at": "10:30:15"}
+    expect(page.get_by_role("textbox", name="Message expenses")).to_be_focused()
+
+
+def test_data_parts_do_not_overwrite_each_other(page: Page) -> None:
+    chat(page, "hotels")
+    expect(page.locator(".leaf .string")).to_have_text(['"Alpha"', '"Beta"'])
+    page.get_by_role("link", name="Timeline").click()
+    [step] = json.loads(downloaded(page, "Download as JSON")[1])["steps"]
+    assert (step["data"], step["data_parts"]) == ({"hotel": "Beta"}, [{"hotel": "Alpha"}, {"hotel": "Beta"}])
+
+
+def test_the_same_words_answer_a_second_question_after_a_lost_response(page: Page, url: str) -> None:
+    chat(page, "ask")
+    lose_next_response(page, url)
+    say(page, "Your answer", "ask")
+    expect(page.locator(".bubble.theirs")).to_have_count(1)
+    expect(page.get_by_role("textbox", name="Your answer")).to_have_value("")
+    say(page, "Your answer", "ask")
+    expect(page.locator(".bubble.theirs")).to_have_count(2)
+
+
+def test_a_lost_response_and_a_reload_start_one_run(page: Page, url: str, guest: Process) -> None:
+    page.goto("/#/chat/expenses")
+    lose_next_response(page, url)
+    say(page, "Message expenses", "only once")
+    expect(page.locator(".notice")).to_contain_text("The response was lost")
+    page.reload()
+    button(page, "Send").click()
+    expect_state(page, "Done")
+    assert heard(guest, "prompt").count("only once") == 1
+
+
+def test_what_is_typed_during_a_send_stays(page: Page, url: str) -> None:
+    chat(page, "hello")
+    expect_state(page, "Done")
+    held: list[Route] = []
+    page.route(f"{url}/", lambda route: held.append(route))
+    with page.expect_request(f"{url}/"):
+        say(page, "Message expenses", "first")
+    page.keyboard.type(" second")
+    held[0].continue_()
+    expect(page.locator(".prose").last).to_have_text("You said: first")
+    expect(page.get_by_role("textbox", name="Message expenses")).to_have_value("second")
+
+
+def test_a_question_takes_no_keys_from_a_text_and_outlives_a_stop(page: Page, guest: Process) -> None:
+    chat(page, "ask typing")
+    expect_state(page, "Working")
+    page.get_by_role("textbox", name="Message expenses").fill("half a")
+    (guest.folder / "typing").touch()
+    expect(page.locator(".question")).to_be_focused()
+    button(page, "Stop").click()
+    expect(button(page, "Resume")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator(".question h2")).to_have_text("A question from “expenses”")
+    expect(page.locator(".step .badge")).to_have_text("Needs your answer")
+    say(page, "Your answer", "yes")
+    expect(page.locator(".step .prose")).to_have_text("You said: yes")
+    expect(page.get_by_role("textbox", name="Message expenses")).to_have_value("half a")
 
 
 def test_colours_follow_the_browser_until_they_are_switched(page: Page) -> None:

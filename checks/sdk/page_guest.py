@@ -48,6 +48,22 @@ BOOKING = {
     "required": ["guests", "room"],
     "$defs": {"Room": {"enum": ["single", "double"]}},
 }
+VISIT = {
+    "reference": "REF-77",
+    "form": {
+        "properties": {
+            "who": {"type": "string"},
+            "pin": {"type": "string", "format": "password"},
+            "notes": {"type": "string"},
+            "at": {"type": "string", "format": "time"},
+            "price": {"type": "number"},
+            "hotel": {"type": "object", "properties": {"breakfast": {"type": "boolean"}}},
+            "tags": {"type": "array", "items": {"enum": ["early", "late"]}},
+        }
+    },
+    "form_data": {"notes": "one\ntwo", "at": "10:30:15", "price": "$20"},
+}
+FORMS: dict[str, dict[str, Any]] = {"claim": EXPENSE, "book": BOOKING, "visit": VISIT}
 RUNS = "window.ran = true"
 MARKUP = f'<img src=x onerror="{RUNS}">'
 # Another origin than the page's, on a port that browsers refuse.
@@ -113,8 +129,14 @@ class Executor(AgentExecutor):
                     file("receipt.png", "image/png", png(320, 120)),
                 ]
                 await updater.add_artifact([*receipt, data({"claim": filled})])
-            case ["claim" | "book" as what, *_], _:
-                form = data(EXPENSE if what == "claim" else BOOKING)
+            case ["ask", *gates], _:
+                while not all(Path(gate).exists() for gate in gates):
+                    await asyncio.sleep(0.05)
+                return await updater.requires_input(updater.new_agent_message([text("Sure?")]), final=True)
+            case ["hotels"], _:
+                await updater.add_artifact([data({"hotel": "Alpha"}), data({"hotel": "Beta"})])
+            case [what, *_], _ if what in FORMS:
+                form = data(FORMS[what])
                 return await updater.requires_input(updater.new_agent_message([form]), final=True)
             case ["offer"], _:
                 await updater.add_artifact([data(BOOKING)])

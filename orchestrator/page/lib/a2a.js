@@ -3,8 +3,8 @@
 import { Refusal, request } from "./api.js";
 import { chosenLang } from "./language.js";
 
-/** The last message that may not have arrived. Sent again under the same id, it starts nothing twice. */
-let unconfirmed = {};
+/** The last message that may not have arrived. Sent again under the same id, even after a reload, it starts nothing twice. */
+const UNCONFIRMED = "caravan.unconfirmed";
 
 /**
  * @param {string} text
@@ -19,11 +19,12 @@ export function startRun(text, { workflow, agent, context }) {
 
 /**
  * @param {string} task The one that waits.
+ * @param {number} question Which of the run's questions, since the same words may answer two.
  * @param {{ text: string } | { data: object }} part
  * @returns {Promise<string>}
  */
-export function answer(task, part) {
-  return send({ parts: [part], taskId: task });
+export function answer(task, question, part) {
+  return send({ parts: [part], taskId: task }, question);
 }
 
 /**
@@ -34,12 +35,14 @@ export function cancel(task) {
   return call("CancelTask", { id: task });
 }
 
-async function send(content) {
-  const key = JSON.stringify(content);
-  if (unconfirmed.key !== key) unconfirmed = { key, id: randomId() };
+async function send(content, question) {
+  const key = fingerprint(JSON.stringify([content, question]));
+  const last = JSON.parse(sessionStorage.getItem(UNCONFIRMED));
+  const unconfirmed = last?.key === key ? last : { key, id: randomId() };
+  sessionStorage.setItem(UNCONFIRMED, JSON.stringify(unconfirmed));
   const message = { ...content, role: "ROLE_USER", messageId: unconfirmed.id };
   const { task } = await call("SendMessage", { message, configuration: { returnImmediately: true, historyLength: 0 } });
-  unconfirmed = {};
+  sessionStorage.removeItem(UNCONFIRMED);
   return task.id;
 }
 
@@ -48,6 +51,11 @@ async function call(method, params) {
   const { result, error } = await response.json();
   if (error) throw new Refusal(400, error.message);
   return result;
+}
+
+/** FNV-1a. The message itself is not stored, since a form's may hold a password. */
+function fingerprint(text) {
+  return [...text].reduce((hash, character) => Math.imul(hash ^ character.codePointAt(0), 0x01000193), 0x811c9dc5);
 }
 
 /** `crypto.randomUUID` is missing on plain HTTP beyond localhost. */

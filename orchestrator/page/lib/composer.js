@@ -30,7 +30,8 @@ export function composer({ key, label, placeholder = label, verb = say.send, onS
     const text = input.value.trim();
     if (!text || button.hidden) return input.focus();
     await onSend(text);
-    write("");
+    // More may have been typed meanwhile.
+    write((sessionStorage.getItem(draft) ?? "").replace(text, "").trimStart());
   });
   const form = h("form", { class: "composer", onsubmit }, input, button);
 

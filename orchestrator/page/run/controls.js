@@ -42,13 +42,14 @@ export function runControls(run, live, { signal, refollow }) {
     announce(connection.textContent);
   });
   live.addEventListener("head", () => {
-    const { state, question, error, task } = live.head;
+    const { state, question, exchanges, error, task } = live.head;
+    const focused = document.activeElement;
     stop.hidden = state !== "working";
     if (question) {
       const asker = live.steps.find((step) => step.state === state)?.title ?? "Caravan";
-      const onAnswer = (part) => act(() => answer(task, part));
-      fill(demand, questionCard(question, { run, asker, signal, stop: stopButton("quiet"), onAnswer }));
-      queueMicrotask(() => demand.querySelector("input, select, textarea").focus());
+      const number = exchanges.length;
+      const onAnswer = (part) => act(() => answer(task, number, part));
+      fill(demand, questionCard(question, { run, number, asker, signal, stop: stopButton("quiet"), onAnswer }));
     } else if (canResume(state)) {
       const onclick = attempt(trouble, () => act(() => resumeRun(run)));
       const resume = h("button", { class: "button primary", onclick }, icon("play"), verbs.resume);
@@ -56,6 +57,20 @@ export function runControls(run, live, { signal, refollow }) {
     } else {
       fill(demand);
     }
+    // Once the rest of the view has changed too.
+    queueMicrotask(() => moveFocus(focused, demand));
   });
   return { element: h("div", { class: "controls no-print" }, connection, trouble, demand), stop };
+}
+
+/** To a new question, or on from a control that has gone. Keys meant for a text under way must not answer or resume. */
+function moveFocus(from, demand) {
+  const isTyping = from.matches("textarea, input:not([type=checkbox], [type=radio])") && from.value !== "";
+  const question = demand.querySelector(".question");
+  if (question) return (isTyping ? question : question.querySelector("input, select, textarea")).focus();
+  if (from.checkVisibility()) return;
+  const resume = !isTyping && demand.querySelector("button");
+  if (resume) return resume.focus();
+  const places = [".dock textarea", "main"].map((selector) => document.querySelector(selector));
+  places.find((place) => place?.checkVisibility())?.focus({ preventScroll: true });
 }

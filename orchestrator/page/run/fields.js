@@ -3,7 +3,10 @@
 import { h } from "../lib/dom.js";
 import { words } from "../lib/language.js";
 
-/** @typedef {{ element: HTMLElement, read: () => any }} Field `read` gives `undefined` if it is left empty. */
+/**
+ * @typedef {{ element: HTMLElement, read: () => any, empty?: any }} Field
+ *   `read` gives `undefined` if it is left empty. Where the schema requires it, `empty` is then sent.
+ */
 
 /** A schema may refer to itself. Past these limits a value is typed as JSON. */
 const MOST_DEPTH = 4;
@@ -44,12 +47,18 @@ function group(schema, values, form, isNeeded) {
     const required = isNeeded && list(schema.required).includes(name);
     return [name, labelled(name, property, values?.[name] ?? property.default, required, form)];
   });
-  const read = () => {
-    const filled = members.map(([name, field]) => [name, field.read()]).filter(([, value]) => value !== undefined);
-    // What the agent filled in and gave no field for goes back to it.
-    const kept = Object.entries(isObject(values) ? values : {}).filter(([name]) => !Object.hasOwn(schema.properties, name));
-    return filled.length > 0 || isNeeded ? Object.fromEntries([...kept, ...filled]) : undefined;
+  const entry = ([name, field]) => {
+    const value = field.read();
+    return [name, value === undefined && list(schema.required).includes(name) ? field.empty : value];
   };
+  const given = Object.entries(isObject(values) ? values : {});
+  // What the agent filled in and gave no field for goes back to it.
+  const kept = given.filter(([name]) => !Object.hasOwn(schema.properties, name));
+  const entries = () => [...kept, ...members.map(entry).filter(([, value]) => value !== undefined)];
+  // Unticked boxes and defaults alone do not make an optional object.
+  const isPrefilled = given.some(([, value]) => value !== null && hintIn(value) === undefined);
+  const leftOut = ["[]", !isPrefilled && JSON.stringify(entries())];
+  const read = () => (isNeeded || !leftOut.includes(JSON.stringify(entries())) ? Object.fromEntries(entries()) : undefined);
   return { element: h("div", { class: "fields" }, members.map(([, field]) => field.element)), read };
 }
 
@@ -80,9 +89,11 @@ function severalControls(schema, value, required, form) {
   }
   const choices = schema.type === "array" ? options(resolved(schema.items, form.root)) : [];
   const boxes = choices.map((it) => h("input", { type: "checkbox", checked: list(value).includes(it.value) }));
+  const ticked = () => choices.filter((_, index) => boxes[index].checked).map((it) => it.value);
   return choices.length > 0 && {
     element: h("div", { class: "row" }, choices.map((it, index) => h("label", { class: "tick" }, boxes[index], it.title))),
-    read: () => choices.filter((_, index) => boxes[index].checked).map((it) => it.value),
+    read: () => (ticked().length > 0 || Array.isArray(value) ? ticked() : undefined),
+    empty: [],
   };
 }
 
@@ -108,13 +119,13 @@ function input(schema, value, common) {
   const type = isNumber ? "number" : (INPUT_TYPES.get(schema.format) ?? "text");
   const number = (limit) => (typeof limit === "number" ? limit : null);
   const given = typeof value === "number" ? String(value) : (text(value) ?? "");
-  // The A2A samples mark a missing value as "<what goes here>".
-  const placeholder = /^<(.*)>$/.exec(given)?.[1];
-  const element = h("input", {
+  const placeholder = hintIn(given);
+  const hasLines = /[\r\n]/.test(given) && !isNumber && type !== "password";
+  const element = h(hasLines ? "textarea" : "input", {
     ...common,
-    type,
+    ...(hasLines ? { rows: 3 } : { type }),
     placeholder,
-    step: type === "number" && (number(schema.multipleOf) ?? (schema.type === "integer" ? 1 : "any")),
+    step: (isNumber && number(schema.multipleOf)) || (schema.type === "integer" ? 1 : "any"),
     min: number(schema.minimum),
     max: number(schema.maximum),
     minlength: number(schema.minLength),
@@ -122,7 +133,9 @@ function input(schema, value, common) {
   });
   element.value = placeholder === undefined ? given : "";
   // A value such as "$20" or "last Monday" must not vanish.
-  if (placeholder === undefined && element.value !== given && !isNumber) Object.assign(element, { type: "text", value: given });
+  if (placeholder === undefined && element.value !== given && !hasLines && type !== "password") {
+    Object.assign(element, isNumber ? { placeholder: given } : { type: "text", value: given });
+  }
   const parse = (typed) => {
     if (isNumber) return Number(typed);
     if (!matches(typed, schema.pattern)) throw new RangeError(typed);
@@ -161,5 +174,7 @@ function options(schema) {
     .map((it) => ({ value: it.const, title: text(it.title) ?? text(it.const) ?? JSON.stringify(it.const) }));
 }
 
+/** The A2A samples mark a missing value as "<what goes here>". */
+const hintIn = (value) => /^<(.*)>$/.exec(text(value) ?? "")?.[1];
 const list = (value) => (Array.isArray(value) ? value : []);
 const text = (value) => (typeof value === "string" && value ? value : undefined);

@@ -19,21 +19,22 @@ const say = words({
  * @param {{ html: string, data: unknown[], files: import("./files.js").File[] }} question
  * @param {object} context
  * @param {string} context.run
+ * @param {number} context.number How many of the run's questions came before it.
  * @param {string} context.asker
  * @param {AbortSignal} context.signal
  * @param {HTMLElement} context.stop The button that ends the run without an answer.
  * @param {(part: { text: string } | { data: object }) => Promise<unknown>} context.onAnswer
  * @returns {HTMLElement}
  */
-export function questionCard({ html, data, files }, { run, asker, signal, stop, onAnswer }) {
-  const [form, title] = [data.find(formIn), say.asks(asker)];
-  const box = composer({ key: `answer.${run}`, label: say.answer, verb: say.reply, onSend: (text) => onAnswer({ text }) });
-  return h("section", { class: "card question stack", "aria-label": title },
+export function questionCard({ html, data, files }, { run, number, asker, signal, stop, onAnswer }) {
+  const [form, title, key] = [data.find(formIn), say.asks(asker), `answer.${run}.${number}`];
+  const box = composer({ key, label: say.answer, verb: say.reply, onSend: (text) => onAnswer({ text }) });
+  return h("section", { class: "card question stack", "aria-label": title, tabindex: -1 },
     h("div", { class: "row apart" }, h("h2", {}, title), stop),
     html && prose(html),
     fileList(files, { run, signal }),
     data.filter((it) => it !== form).map((it) => dataTree(it, !html)),
-    form && formElement(formIn(form), (values) => onAnswer({ data: values })),
+    form && formElement(formIn(form), key, (values) => onAnswer({ data: values })),
     form ? h("details", { class: "fold" }, h("summary", {}, say.inWords), box.element) : box.element);
 }
 

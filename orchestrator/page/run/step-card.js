@@ -25,7 +25,8 @@ import { dataTree } from "./tree.js";
  * @property {boolean} left_out
  * @property {boolean} skipped
  * @property {boolean} picks It hands work out, so its data is not an answer.
- * @property {object} data
+ * @property {object} data Its data parts, merged.
+ * @property {?unknown[]} data_parts The same unmerged, if there are several.
  * @property {import("./files.js").File[]} files
  */
 
@@ -81,7 +82,12 @@ export class StepCard {
   #draw(step, hasText) {
     [this.step, this.#prose, this.#toldAt] = [step, new Prose(), performance.now()];
     const { title, state, backend, usage, retries, drafts, data } = step;
-    const form = state === "completed" && this.#owner.onForm && formIn(data);
+    const { run, onForm } = this.#owner;
+    const parts = step.data_parts ?? (Object.keys(data).length > 0 ? [data] : []);
+    const drawPart = (part, index) => {
+      const form = state === "completed" && onForm && formIn(part);
+      return form ? formElement(form, `step.${run}.${step.id}.${index}`, onForm) : dataTree(part, !hasText);
+    };
     const facts = [
       this.#clock,
       backendName(backend),
@@ -101,7 +107,7 @@ export class StepCard {
         this.#note,
         step.error && h("p", { class: "error small" }, step.error),
         fileList(step.files, { ...this.#owner, step: step.id }),
-        form ? formElement(form, this.#owner.onForm) : Object.keys(data).length > 0 && dataTree(data, !hasText)));
+        parts.map(drawPart)));
     this.element.hidden = step.skipped || (step.picks && state === "completed" && !hasText);
     this.element.dataset.state = state;
     this.element.setAttribute("aria-label", title || step.id);

@@ -102,6 +102,7 @@ impl Told {
             (self.outline, self.text) = (outline.clone(), Growing::default());
             let mut whole = outline;
             whole["data"] = json!(step.data);
+            whole["data_parts"] = json!((step.data_parts.len() > 1).then_some(&step.data_parts));
             whole["files"] = downloads::describe(&step.files);
             // The browser's clock may differ from ours.
             let round = self.round_began.map(|began| Timestamp::now().duration_since(began).as_secs_f64());

@@ -6,6 +6,8 @@ use ammonia::{Builder, UrlRelative};
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 use serde::Serialize;
 
+use super::cjk_bold;
+
 /// An unfinished block up to this size is rendered again whenever it grows.
 const SMALL_BLOCK: usize = 2048;
 const TAGS: [&str; 23] = [
@@ -65,7 +67,8 @@ pub(super) enum Growth {
 }
 
 pub(super) fn render(text: &str) -> String {
-    let events = parse(text).map(|event| match event {
+    let text = cjk_bold::padded(text);
+    let events = parse(&text).map(|event| match event {
         Event::InlineHtml(tag) if matches!(&*tag, "<br>" | "<br/>" | "<br />") => Event::HardBreak,
         Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
         Event::Start(Tag::HtmlBlock) => Event::Start(Tag::Paragraph),
@@ -82,8 +85,8 @@ pub(super) fn render(text: &str) -> String {
         event => event,
     });
     let mut unsafe_html = String::new();
-    html::push_html(&mut unsafe_html, within_depth(events));
-    SANITISER.clean(&unsafe_html).to_string()
+    html::push_html(&mut unsafe_html, within_depth(with_links_named(events.map(cjk_bold::unpad_link))));
+    SANITISER.clean(&cjk_bold::unpadded(&unsafe_html)).to_string()
 }
 
 impl Growing {
@@ -112,6 +115,18 @@ fn parse(text: &str) -> Parser<'_> {
 /// The page's own headings are the first two levels.
 fn below_the_pages(level: HeadingLevel) -> HeadingLevel {
     HeadingLevel::try_from((level as usize + 1).clamp(3, 6)).expect("there are six levels")
+}
+
+/// A link with no text could not be seen, so it shows its address.
+fn with_links_named<'a>(events: impl Iterator<Item = Event<'a>>) -> impl Iterator<Item = Event<'a>> {
+    let mut just_opened = None;
+    events.flat_map(move |event| {
+        let name = just_opened.take().filter(|_| event == Event::End(TagEnd::Link));
+        if let Event::Start(Tag::Link { dest_url, .. }) = &event {
+            just_opened = Some(Event::Text(dest_url.clone()));
+        }
+        name.into_iter().chain([event])
+    })
 }
 
 /// Keeps the text of what is nested deeper than anyone writes, since HTML parsers slow down with depth.
@@ -188,6 +203,28 @@ mod tests {
             let [short, long] = [2000, 4000].map(|count| streamed(&piece.repeat(count), 100).1);
             assert!(long < short * 5 / 2, "{piece:?}: {short} and {long}");
         }
+    }
+
+    #[test]
+    fn bold_works_beside_japanese_punctuation() {
+        for text in [
+            "**浅草寺（せんそうじ）**は有名。**「寿司」**を食べる。**注意：**現金のみ",
+            "税は**10%**です。**(例)**、 **寿司** と**5%**。",
+        ] {
+            let shown = render(text);
+            assert!(!shown.contains('*'), "{shown}");
+            assert_eq!(
+                shown.replace("<strong>", "**").replace("</strong>", "**"),
+                format!("<p>{text}</p>\n")
+            );
+        }
+        assert_eq!(render("`「**」` \\**あ"), "<p><code>「**」</code> **あ</p>\n");
+        assert!(render("[a](https://a.example/あ**b)").contains("/%E3%81%82**b\""));
+    }
+
+    #[test]
+    fn an_image_with_no_words_shows_its_address() {
+        assert!(render("![](https://a.example/a.png)").ends_with(">https://a.example/a.png</a></p>\n"));
     }
 
     #[test]

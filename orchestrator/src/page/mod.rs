@@ -5,6 +5,7 @@
 
 mod agents;
 mod assets;
+mod cjk_bold;
 mod downloads;
 mod feed;
 mod follow;

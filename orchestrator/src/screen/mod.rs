@@ -12,6 +12,7 @@ use std::io;
 use a2a_core::{Content, TaskState};
 use agent_host::NO_MODEL;
 use blackboard::{Change, Report, StepReport};
+use serde_json::json;
 use travel::Lang;
 
 use outlet::{Outlet, Output};
@@ -184,7 +185,8 @@ impl Screen {
             self.write(&format!("({}{})", self.words.left_out, one_line(cause)));
         }
         if step.text.is_empty() && !step.data.is_empty() {
-            self.write(&serde_json::to_string_pretty(&step.data).expect("data is JSON"));
+            let data = if step.loses_data() { json!(step.data_parts) } else { json!(step.data) };
+            self.write(&format!("{data:#}"));
         }
         for file in &step.files {
             self.end_line();

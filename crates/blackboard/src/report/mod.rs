@@ -100,6 +100,7 @@ impl Report {
                     || (step.state.is_waiting() && status.state == TaskState::Canceled)
             };
             for step in self.steps.iter_mut().filter(is_cut_short) {
+                step.stopped_waiting = Some(step.state).filter(|state| state.is_waiting());
                 step.end(status.state, self.error.clone(), status.timestamp);
             }
             Change::Steps
@@ -124,6 +125,10 @@ impl Report {
             // Each turn of a run says it again.
             Note::Planned { steps, trace } => {
                 self.trace = trace;
+                // A resumed run puts its saved questions again.
+                for step in &mut self.steps {
+                    step.state = step.stopped_waiting.take().unwrap_or(step.state);
+                }
                 for note::Outline { id, title, backend, reviews, picks } in steps {
                     if self.steps.iter().all(|step| step.id != id) {
                         self.steps.push(StepReport {
@@ -184,7 +189,7 @@ impl Report {
         let index = *self.step_of_artifact.get(&artifact.artifact_id)?;
         let step = &mut self.steps[index];
         if !append {
-            (step.text, step.data, step.files) = Default::default();
+            (step.text, step.data, step.data_parts, step.files) = Default::default();
         }
         if !step.has_started() {
             step.state = TaskState::Working;
@@ -192,6 +197,7 @@ impl Report {
         let text = text_of(&artifact.parts);
         step.text.push_str(&text);
         step.data.extend(merged_data(&artifact.parts));
+        step.data_parts.extend(artifact.parts.iter().filter_map(Part::as_data).cloned());
         step.files
             .extend(artifact.parts.into_iter().filter(|it| it.as_text().is_none() && it.as_data().is_none()));
         Some(Change::Text { step: index, text, replaces: !append })

@@ -1,5 +1,7 @@
 //! One step of a report.
 
+use std::collections::HashMap;
+
 use a2a_core::{Metadata, Part, TaskState, Usage};
 use jiff::Timestamp;
 use serde::Serialize;
@@ -21,6 +23,9 @@ pub struct StepReport {
     pub text: String,
     /// The answer's data parts, merged. One that is not an object goes under `value`.
     pub data: Metadata,
+    /// The same, unmerged. The document has them if merging loses something.
+    #[serde(skip_serializing_if = "merge_whole")]
+    pub data_parts: Vec<Value>,
     pub files: Vec<Part>,
     pub error: Option<String>,
     pub agent: Option<String>,
@@ -49,6 +54,9 @@ pub struct StepReport {
     pub(super) reviews: Vec<String>,
     #[serde(skip)]
     pub(super) round_began: Option<Timestamp>,
+    /// The state in which it waited for the user when the run was stopped.
+    #[serde(skip)]
+    pub(super) stopped_waiting: Option<TaskState>,
     #[serde(skip)]
     pub(super) tokens: Tokens,
 }
@@ -65,6 +73,11 @@ impl StepReport {
 
     pub fn is_under_review(&self) -> bool {
         !self.reviews.is_empty()
+    }
+
+    /// Whether `data` lacks something that `data_parts` has.
+    pub fn loses_data(&self) -> bool {
+        !merge_whole(&self.data_parts)
     }
 
     /// Clears what an earlier try left, keeping it as a draft if it belongs to an earlier pass.
@@ -102,14 +115,23 @@ impl StepReport {
 }
 
 pub(crate) fn merged_data(parts: &[Part]) -> Metadata {
-    let mut merged = Metadata::new();
-    for data in parts.iter().filter_map(Part::as_data) {
-        match data {
-            Value::Object(fields) => merged.extend(fields.clone()),
-            other => drop(merged.insert("value".into(), other.clone())),
-        }
+    let fields = parts.iter().filter_map(Part::as_data).flat_map(fields_of);
+    fields.map(|(name, value)| (name.into(), value.clone())).collect()
+}
+
+fn merge_whole(parts: &[Value]) -> bool {
+    let mut seen = HashMap::new();
+    parts
+        .iter()
+        .flat_map(fields_of)
+        .all(|(name, value)| seen.insert(name, value).is_none_or(|it| it == value))
+}
+
+fn fields_of(data: &Value) -> Vec<(&str, &Value)> {
+    match data {
+        Value::Object(fields) => fields.iter().map(|(name, value)| (name.as_str(), value)).collect(),
+        other => vec![("value", other)],
     }
-    merged
 }
 
 fn rounded(seconds: f64) -> f64 {
