@@ -10,6 +10,14 @@ pub fn chunk(number: usize) -> String {
     format!("chunk-{number:09} ")
 }
 
+/// The text must hold these, in this order.
+pub fn marks(text: &str, marks: &[&str]) -> Result<()> {
+    let rest = marks.iter().try_fold(text, |rest, mark| {
+        Ok(rest.split_once(mark).with_context(|| format!("the answer lacks {mark:?}"))?.1)
+    });
+    rest.map(drop)
+}
+
 /// The text of a blocking send's reply, which must be a completed task.
 pub fn answer(request: u64, reply: &[u8]) -> Result<String> {
     let Payload::Task(task) = parse(request, reply)? else { bail!("the reply is not a task") };

@@ -58,6 +58,14 @@ impl Connection {
         Ok(Events { events: SseStream::new(body), progress: Progress::new(self.requests, chunks) })
     }
 
+    pub async fn get(&mut self, path: &str) -> Result<String> {
+        let request = Request::get(path).header(header::HOST, &self.host).body(Full::default())?;
+        self.sender.ready().await?;
+        let reply = self.sender.send_request(request).await?;
+        ensure!(reply.status() == StatusCode::OK, "{path} gave {}", reply.status());
+        Ok(String::from_utf8(reply.collect().await?.to_bytes().into())?)
+    }
+
     async fn post(&mut self, method: &str, media_type: &str, params: Value) -> Result<Incoming> {
         self.requests += 1;
         let call = json!({"jsonrpc": "2.0", "id": self.requests, "method": method, "params": params});

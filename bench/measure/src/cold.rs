@@ -15,9 +15,9 @@ use crate::rows::Work;
 use crate::servers::{Server, Stage};
 
 const AGENTS: [&str; 4] = ["travel-planner-agent", "language-agent", "restaurant-agent", "currency-agent"];
-const TRIP: &str = "3 days in Lisbon";
+pub const TRIP: &str = "3 days in Lisbon";
 /// Each step's heading, and something that its answer must say.
-const TRIP_MARKS: [&str; 8] =
+pub const TRIP_MARKS: [&str; 8] =
     ["## Plan", "Day 3", "## Language", "Portuguese", "## Food", "Where to eat", "## Money", "EUR"];
 
 /// CPU in ms and peak memory in MB, for one run over four scripted agents on the load's core.
@@ -26,20 +26,16 @@ pub async fn orchestrator(stage: &Stage, server: Server) -> Result<Vec<f64>> {
     let agents = try_join_all((0..4).map(|_| start_ours(stage.scripted(), stage.cores.load))).await?;
     let urls = agents.iter().map(|agent| format!("http://{}", agent.address)).collect::<Vec<_>>().join(",");
     let home = Home::new()?;
-    let mut command = home.command(stage.cores.measured, stage.built.join("meter"))?;
-    command.arg(home.file("usage"));
+    let mut command = stage.metered(&home)?;
     match server {
         Server::Ours => command.arg(stage.ours.join("caravan")).args([&CHUNKS.to_string(), "--agents"]),
         _ => command.args(stage.python("orchestrator.py")).arg(CHUNKS.to_string()),
     };
-    let output = command.arg(urls).stdout(Stdio::piped()).spawn()?.wait_with_output().await?;
-    ensure!(output.status.success(), "{}", home.last_words());
-    let printed = String::from_utf8(output.stdout)?;
+    let printed = home.printed_by(command.arg(urls)).await?;
     let answers = printed.lines().filter(|line| !line.is_empty() && !line.starts_with("## "));
     let answer: String = (0..CHUNKS).map(check::chunk).collect();
     ensure!(answers.map(str::trim_end).eq([answer.trim_end(); 4]), "it did not print four whole answers");
-    let [cpu_us, peak_kib]: [f64; 2] = serde_json::from_slice(&std::fs::read(home.file("usage"))?)?;
-    Ok(vec![cpu_us / 1e3, peak_kib * 1024.0 / 1e6])
+    Ok(usage(&home)?.into())
 }
 
 /// Summed RSS and PSS in MB. Each agent has answered once, so what it loads lazily counts.
@@ -73,14 +69,17 @@ pub async fn trip(stage: &Stage) -> Result<Vec<f64>> {
     }
     ensure!(child.wait().await?.success(), "{}", home.last_words());
     let times = [started.elapsed(), first_text.context("it printed no text")?];
-    let printed = String::from_utf8(printed)?;
-    TRIP_MARKS.iter().try_fold(&*printed, |rest, mark| {
-        anyhow::Ok(rest.split_once(mark).with_context(|| format!("the trip lacks {mark:?}"))?.1)
-    })?;
+    check::marks(&String::from_utf8(printed)?, &TRIP_MARKS)?;
     Ok(times.map(|time| time.as_secs_f64() * 1e3).into())
 }
 
-async fn start_ours(program: PathBuf, core: usize) -> Result<Running> {
+/// CPU in ms and peak memory in MB, of the last metered command in this home.
+pub fn usage(home: &Home) -> Result<[f64; 2]> {
+    let [cpu_us, peak_kib]: [f64; 2] = serde_json::from_slice(&std::fs::read(home.file("usage"))?)?;
+    Ok([cpu_us / 1e3, peak_kib * 1024.0 / 1e6])
+}
+
+pub async fn start_ours(program: PathBuf, core: usize) -> Result<Running> {
     let home = Home::new()?;
     let mut command = home.command(core, program)?;
     command.arg("--port=0");

@@ -3,7 +3,9 @@
 mod check;
 mod client;
 mod cold;
+mod features;
 mod load;
+mod loopback;
 mod process;
 mod rows;
 mod servers;
@@ -44,6 +46,10 @@ struct Flags {
     /// What to run on the stores [default: all]
     #[arg(long, value_delimiter = ',', requires = "stores")]
     cases: Vec<stores::Case>,
+    /// Instead of the rows, measure bindings, clients and commands [default: all]
+    #[arg(long, value_delimiter = ',', num_args = 0..=1)]
+    #[arg(conflicts_with_all = ["rows", "servers", "repeats", "limit", "stores"])]
+    features: Option<Vec<features::Feature>>,
     /// A folder with caravan, the four agents and examples/scripted, which are then not built
     #[arg(long, value_name = "DIR")]
     ours: PathBuf,
@@ -54,9 +60,15 @@ async fn main() -> anyhow::Result<ExitCode> {
     let flags = Flags::parse();
     let stage = Stage::new(&flags.ours, Cores::claim()?)?;
     process::allow_many_sockets()?;
-    if !flags.stores.is_empty() {
+    if !flags.stores.is_empty() || flags.features.is_some() {
+        let table = async {
+            match &flags.features {
+                Some(chosen) => features::measure(&stage, chosen).await,
+                None => stores::measure(&stage, &flags.stores, &flags.cases).await,
+            }
+        };
         tokio::select! {
-            table = stores::measure(&stage, &flags.stores, &flags.cases) => print!("{}", table?),
+            table = table => print!("{}", table?),
             _ = tokio::signal::ctrl_c() => return Ok(ExitCode::from(130)),
         }
         return Ok(ExitCode::SUCCESS);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::time::clock_getcpuclockid;
@@ -66,6 +66,13 @@ impl Home {
         command.env("OTEL_INSTRUMENTATION_A2A_SDK_ENABLED", "false");
         command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).kill_on_drop(true);
         Ok(command)
+    }
+
+    /// Runs one of this home's commands to its end, which must be a good one.
+    pub async fn printed_by(&self, command: &mut Command) -> Result<String> {
+        let output = command.stdout(Stdio::piped()).spawn()?.wait_with_output().await?;
+        ensure!(output.status.success(), "{}", self.last_words());
+        Ok(String::from_utf8(output.stdout)?)
     }
 
     pub fn last_words(&self) -> String {

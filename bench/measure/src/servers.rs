@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use tokio::process::Command;
 
 use crate::process::{Cores, Home, Running};
 use crate::rows::{Store, Work};
@@ -87,6 +88,17 @@ impl Stage {
             (Server::Axum, _) => command.arg("axum"),
         };
         Running::start(command, home).await
+    }
+
+    /// Runs its arguments on the measured core, and leaves what they used in the home.
+    pub fn metered(&self, home: &Home) -> Result<Command> {
+        let mut command = home.command(self.cores.measured, self.built.join("meter"))?;
+        command.arg(home.file("usage"));
+        Ok(command)
+    }
+
+    pub fn callers(&self) -> PathBuf {
+        self.built.join("../callers/release/callers")
     }
 
     pub fn scripted(&self) -> PathBuf {

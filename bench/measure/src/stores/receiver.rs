@@ -6,16 +6,13 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Result, ensure};
 use http_body_util::BodyExt;
 use hyper::body::Incoming;
-use hyper::server::conn::http1;
-use hyper::service::service_fn;
 use hyper::{Request, Response};
-use hyper_util::rt::TokioIo;
 use serde_json::Value;
-use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use super::cases::{COMPLETED, text_of};
+use crate::loopback;
 
 pub struct Receiver {
     pub url: String,
@@ -25,11 +22,9 @@ pub struct Receiver {
 
 impl Receiver {
     pub async fn start() -> Result<Self> {
-        let listener = TcpListener::bind("127.0.0.1:0").await?;
-        let url = format!("http://{}/", listener.local_addr()?);
         let (complete, completed) = mpsc::unbounded_channel();
         let texts = Arc::new(Mutex::new(HashMap::<String, String>::new()));
-        let hear = service_fn(move |request: Request<Incoming>| {
+        let hear = move |request: Request<Incoming>| {
             let (texts, complete) = (texts.clone(), complete.clone());
             async move {
                 let event: Value = serde_json::from_slice(&request.collect().await?.to_bytes())?;
@@ -42,13 +37,8 @@ impl Receiver {
                 }
                 anyhow::Ok(Response::new(String::new()))
             }
-        });
-        let mut serving = JoinSet::new();
-        serving.spawn(async move {
-            while let Ok((socket, _)) = listener.accept().await {
-                tokio::spawn(http1::Builder::new().serve_connection(TokioIo::new(socket), hear.clone()));
-            }
-        });
+        };
+        let (url, serving) = loopback::serve(hear).await?;
         Ok(Self { url, completed, _serving: serving })
     }
 
