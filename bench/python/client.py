@@ -7,7 +7,7 @@ import sys
 import time
 
 import httpx
-import uvloop
+import uvloop  # type: ignore[import-not-found]
 from a2a.client import Client, ClientConfig, create_client
 from a2a.helpers import get_text_parts, new_text_message
 from a2a.types import Part, Role, SendMessageRequest, TaskState
