@@ -72,14 +72,20 @@ def day_at(*positions: tuple[float, float]) -> dict[str, object]:
 
 def centres(page: Page, count: int) -> list[list[float]]:
     expect(page.locator(HEADS)).to_have_count(count)
-    found: list[list[float]] = page.locator(HEADS).evaluate_all(CENTRES)
+    found: list[list[float]] = page.evaluate(
+        f"heads => ({CENTRES})([...document.querySelectorAll(heads)])", HEADS
+    )
     return found
 
 
 def km_per_pixel(page: Page) -> float:
-    scale = page.locator(".trip-map .map-scale")
-    length, unit = (scale.text_content() or "").replace(",", "").split()[:2]
-    pixels: float = scale.locator("path").evaluate("bar => bar.getBBox().width")
+    # In one go, since the map is drawn again when its coastlines arrive.
+    read = """() => {
+        const scale = document.querySelector(".trip-map .map-scale");
+        return scale && [scale.textContent, scale.querySelector("path").getBBox().width];
+    }"""
+    label, width = page.wait_for_function(read).json_value()
+    (length, unit), pixels = label.replace(",", "").split()[:2], float(width)
     return float(length) / (1000 if unit == "m" else 1) / pixels
 
 

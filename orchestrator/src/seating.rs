@@ -131,6 +131,10 @@ fn recast(workflow: &mut Workflow, agents: &[Agent]) {
         let id = free_name(name, |id| is_kept(id) || steps.iter().any(|step| step.id == id));
         let namesake = workflow.workers().find(|step| step.id == directory::plain_name(name)).cloned();
         let mut step = namesake.unwrap_or_else(|| Step::new(&id, name)).with_agent(&agent.name);
+        // A later worker's task is about earlier answers, and the first step has none.
+        if steps.is_empty() && workflow.workers().next().is_some_and(|first| first.id != step.id) {
+            step.task.clear();
+        }
         step.id = id;
         steps.push(step);
     }

@@ -173,3 +173,11 @@ async fn a_callers_data_reaches_the_agents_and_a_file_that_none_takes_is_refused
         ("no agent of this workflow takes application/pdf", 1)
     );
 }
+
+#[tokio::test]
+async fn whoever_comes_first_in_agents_gets_the_users_words_as_they_are() {
+    let user = User::new();
+    let currency = user.serves(&["--agent", "currency"]).await;
+    let steps = user.runs(&["50 euros in baht", "--json", "--agents", &currency.url]).await.steps();
+    assert_eq!((text(&steps[0], "title"), text(&steps[0], "prompt")), ("Money", "50 euros in baht"));
+}

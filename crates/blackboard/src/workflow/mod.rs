@@ -52,7 +52,7 @@ pub struct Step {
     when: Option<String>,
     /// What this agent is to do, for the template to use.
     #[serde(default)]
-    task: String,
+    pub task: String,
     prompt: Option<String>,
     deadline_seconds: Option<NonZeroU32>,
     retries: Option<u32>,
