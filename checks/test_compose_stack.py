@@ -8,9 +8,12 @@ import time
 from collections.abc import Iterator
 
 import pytest
+from playwright.sync_api import expect
 
 from support import process, rpc
+from support.browser import opened_tab, running_chromium
 from support.compose import PORTS, Project, card_at, docker, fresh_project
+from support.page import plan
 from support.paths import AGENTS, CARAVAN, INSTALLED, SCRIPTED
 from support.report import UZBEKISTAN, assert_trip, run_caravan
 
@@ -69,6 +72,13 @@ def test_caravan_on_the_host_uses_the_containers(stack: Project) -> None:
     report = run_caravan("3 days in Lisbon", "--agents", ",".join(stack.urls_from_host().values()))
 
     assert_trip(report, country="PT", currency="EUR")
+
+
+def test_the_page_plans_a_trip_with_the_containers(stack: Project) -> None:
+    with running_chromium() as browser, opened_tab(browser, stack.server_url()) as tab:
+        plan(tab.page, "2 days in Porto")
+
+        expect(tab.page.locator(".trip-map .map-pin").first).to_be_visible()
 
 
 def test_the_server_and_the_command_line_share_their_runs(stack: Project) -> None:
