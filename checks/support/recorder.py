@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from http.server import BaseHTTPRequestHandler
 from typing import Any
 
+from support.loopback import serving_http
 from support.process import PATIENCE_SECONDS
 
 # From a chat request to the lines of its event stream.
@@ -66,10 +66,6 @@ def recording(reply: Reply) -> Iterator[Recorder]:
 
         do_CONNECT = do_GET
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        recorder.url = f"http://127.0.0.1:{server.server_port}"
-        Thread(target=server.serve_forever, args=[0.05]).start()
-        try:
-            yield recorder
-        finally:
-            server.shutdown()
+    with serving_http(Handler) as url:
+        recorder.url = url
+        yield recorder

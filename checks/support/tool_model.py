@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from http.server import BaseHTTPRequestHandler
 from typing import Any
 
+from support.loopback import serving_http
 from support.model import frame
 
 ORDER = re.compile(r"\[([a-z_]+)(?: (\w+)=(\w+))?\](?![(:])")
@@ -40,13 +40,9 @@ def serving_tool_model() -> Iterator[ToolModel]:
             )
             self.wfile.write(_reply(request["messages"]) + b"data: [DONE]\n\n")
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        model.url = f"http://127.0.0.1:{server.server_port}/v1"
-        Thread(target=server.serve_forever, args=[0.05]).start()
-        try:
-            yield model
-        finally:
-            server.shutdown()
+    with serving_http(Handler) as url:
+        model.url = f"{url}/v1"
+        yield model
 
 
 def _reply(messages: list[Any]) -> bytes:
