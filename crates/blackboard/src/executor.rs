@@ -79,14 +79,15 @@ impl Blackboard {
     ) -> Result<Option<Outcome>, Failure> {
         let terms = &Terms { opening, size_limit: self.size_limit };
         let (mut under_way, mut failure, mut questions) = (FuturesUnordered::new(), None, Vec::new());
-        let mut briefings = Vec::new();
         loop {
             while failure.is_none()
-                && under_way.len() + briefings.len() < self.workflow.concurrency()
+                && under_way.len() < self.workflow.concurrency()
                 && let Some(index) = board.start_next()
             {
                 match self.brief(turn, opening, board, index) {
-                    Ok(Some(briefing)) => briefings.push((index, briefing)),
+                    Ok(Some(briefing)) => under_way.push(async move {
+                        (index, rounds::take(turn, terms, &self.seats[index], briefing).await)
+                    }),
                     Ok(None) => {
                         Note::Skipped { step: self.step(index).id.clone(), pass: board.slot(index).pass }
                             .send(turn);
@@ -98,9 +99,6 @@ impl Blackboard {
                     Err(cause) => failure = Some((index, cause)),
                 }
             }
-            under_way.extend(briefings.drain(..).map(|(index, briefing)| async move {
-                (index, rounds::take(turn, terms, &self.seats[index], briefing).await)
-            }));
             match under_way.next().await {
                 Some((index, Ok(Taken::Done { answer, replies, context }))) => {
                     let slot = board.slot(index);
